@@ -1,0 +1,1 @@
+"""Find the wrong cells in a table and mend them."""

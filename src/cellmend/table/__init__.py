@@ -1,0 +1,20 @@
+"""The table in memory, and the records about its cells that pass between the layers."""
+
+from cellmend.table.columns import Bools, Column, Floats, Ints, Table, public_names
+from cellmend.table.records import EDITS, FINDINGS, KINDS, VERDICTS, Kind, Label, Labels
+
+__all__ = [
+    "EDITS",
+    "FINDINGS",
+    "KINDS",
+    "VERDICTS",
+    "Bools",
+    "Column",
+    "Floats",
+    "Ints",
+    "Kind",
+    "Label",
+    "Labels",
+    "Table",
+    "public_names",
+]

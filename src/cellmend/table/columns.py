@@ -1,0 +1,95 @@
+"""A table as dictionary-encoded text, so that work on a value is done once however often it occurs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def public_names(headers: Iterable[str]) -> tuple[str, ...]:
+    """Give each column a unique name.
+
+    >>> public_names(["name", "age", "name"])
+    ('name', 'age', 'name#2')
+    """
+    headers = list(headers)
+    typed = set(headers)
+    names: dict[str, None] = {}
+    for header in headers:
+        name, copy = header, 1
+        while name in names or (copy > 1 and name in typed):
+            copy += 1
+            name = f"{header}#{copy}"
+        names[name] = None
+    return tuple(names)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Distinct texts, in which null and "" differ, and for each row the index of its text."""
+
+    name: str
+    values: pl.Series
+    codes: Ints
+
+    def texts(self) -> pl.Series:
+        return self.values.gather(self.codes)
+
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    def take(self, positions: Ints) -> "Column":
+        used, codes = np.unique(self.codes[positions], return_inverse=True)
+        return Column(self.name, self.values.gather(used), codes.astype(np.int32))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A whole table, a chunk or a sample. `rows` holds each row's 0-based number in the whole source."""
+
+    columns: tuple[Column, ...]
+    rows: Ints
+
+    @classmethod
+    def from_frame(cls, frame: pl.DataFrame, rows: Ints | int = 0, names: Sequence[str] | None = None) -> Self:
+        """Encode a frame of text columns. `rows` gives the row numbers, or the first of a consecutive run."""
+        names = names or frame.columns
+        # polars reads names such as "*" and "^a$" as patterns, so users' names never reach an expression.
+        frame = pl.DataFrame({str(position): texts for position, texts in enumerate(frame)})
+        distinct = frame.select(pl.all().unique(maintain_order=True).implode())
+        columns = []
+        for name, texts, listed in zip(names, frame, distinct, strict=True):
+            values: pl.Series = listed[0]
+            null = np.flatnonzero(values.is_null().to_numpy())
+            codes = texts.cast(pl.Enum(values.drop_nulls())).to_physical().cast(pl.Int32)
+            if len(null):
+                values = values.drop_nulls().extend_constant(None, 1)
+                codes = codes.fill_null(len(values) - 1)
+            columns.append(Column(name, values, codes.to_numpy()))
+        return cls(tuple(columns), np.arange(rows, rows + frame.height) if isinstance(rows, int) else rows)
+
+    @classmethod
+    def concat(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        return cls.from_frame(pl.concat([p.to_frame() for p in parts]), np.concatenate([p.rows for p in parts]))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, positions: Ints) -> "Table":
+        return Table(tuple(column.take(positions) for column in self.columns), self.rows[positions])
+
+    def to_frame(self) -> pl.DataFrame:
+        return pl.DataFrame({column.name: column.texts() for column in self.columns})
