@@ -92,4 +92,6 @@ class Table:
         return Table(tuple(column.take(positions) for column in self.columns), self.rows[positions])
 
     def to_frame(self) -> pl.DataFrame:
-        return pl.DataFrame({column.name: column.texts() for column in self.columns})
+        frame = pl.DataFrame({str(position): column.texts() for position, column in enumerate(self.columns)})
+        frame.columns = list(self.names)  # The constructor would rename a column called "".
+        return frame
