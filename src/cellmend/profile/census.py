@@ -1,0 +1,167 @@
+"""Everything that is counted in a table, in two passes over its chunks. Counts of chunks merge in any order."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from cellmend.profile.dependencies import Dependency, choose_dependencies
+from cellmend.profile.tally import Tally, scramble
+from cellmend.table import Column, Ints, Table
+
+Chunks = Callable[[], Iterable[Table]]
+
+# The sample finds dependencies and error rates. A larger one finds keys that seldom repeat, and takes longer.
+SAMPLE_CELLS = 300_000
+SAMPLE_ROWS = (2_000, 20_000)
+# A column with more distinct values keeps those in the sample and the commonest that repeat.
+# The others are judged like values never seen before.
+MOST_VALUES = 100_000
+# Counts of this many chunks are held before they are merged: fewer merges, more memory.
+MERGE_EVERY = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """A column's texts, commonest first. A text's id is its position, and every other text has the id `len(texts)`."""
+
+    texts: list[str]
+    counts: Ints
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {text: position for position, text in enumerate(self.texts)}
+
+    def ids(self, texts: Iterable[str | None]) -> Ints:
+        find, other = self.index.get, len(self.texts)
+        return np.array([find(text or "", other) for text in texts], np.int64)
+
+    def encode(self, column: Column) -> Ints:
+        return self.ids(column.values.to_list())[column.codes]
+
+
+@dataclass(frozen=True, eq=False)
+class ValueCounts:
+    """The first pass over some rows: their number, a frame of `text` and `count` for each column, and a sample."""
+
+    size: int
+    frames: tuple[pl.DataFrame, ...]
+    sample: Table
+
+    @classmethod
+    def of(cls, chunk: Table, seed: int) -> Self:
+        frames = [pl.DataFrame({"text": column.values, "count": column.counts()}) for column in chunk.columns]
+        frames = [_add_up([frame]) if frame["text"].has_nulls() else frame for frame in frames]
+        return cls(len(chunk), tuple(frames), _draw(chunk, seed))
+
+    @classmethod
+    def merge(cls, parts: Sequence[Self], seed: int) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        frames = tuple(_add_up(frames) for frames in zip(*(part.frames for part in parts), strict=True))
+        return cls(sum(part.size for part in parts), frames, _draw(Table.concat([p.sample for p in parts]), seed))
+
+    def vocabularies(self) -> tuple[Vocabulary, ...]:
+        return tuple(map(_vocabulary, self.frames, self.sample.columns))
+
+
+def _add_up(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(frames).group_by(pl.col("text").fill_null("")).agg(pl.col("count").sum())
+
+
+def _draw(table: Table, seed: int) -> Table:
+    """The rows with the lowest hashes, in the table's order."""
+    wanted = int(np.clip(SAMPLE_CELLS // max(len(table.columns), 1), *SAMPLE_ROWS))
+    if len(table) <= wanted and np.all(np.diff(table.rows) > 0):
+        return table
+    drawn = np.argsort(scramble(table.rows, seed))[:wanted]
+    return table.take(drawn[np.argsort(table.rows[drawn])])
+
+
+def _vocabulary(frame: pl.DataFrame, sampled: Column) -> Vocabulary:
+    if frame.height > MOST_VALUES:
+        in_sample = pl.col("text").is_in(sampled.values.fill_null("").implode())
+        repeated = frame.filter(~in_sample, pl.col("count") > 1).sort("count", "text", descending=[True, False])
+        frame = pl.concat([frame.filter(in_sample), repeated.head(MOST_VALUES)])
+    # Sorting a few values is quicker here than in a polars query.
+    counted = sorted(zip((-frame["count"].to_numpy()).tolist(), frame["text"].to_list(), strict=True))
+    return Vocabulary([text for _, text in counted], -np.array([count for count, _ in counted], np.int64))
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """What a model is learned from. `pairs` holds, for each dependency, the counts of its `pair_codes`."""
+
+    size: int
+    seed: int
+    sample: Table
+    vocabularies: tuple[Vocabulary, ...]
+    dependencies: tuple[Dependency, ...]
+    pairs: tuple[Tally, ...] = ()
+
+    @classmethod
+    def begin(cls, counted: ValueCounts, seed: int) -> Self:
+        """The census after the first pass: it knows which pairs to count."""
+        vocabularies, sample = counted.vocabularies(), counted.sample
+        # In the order of their hashes, rows that were neighbours in the table no longer look related.
+        shuffle = np.argsort(scramble(sample.rows, seed))
+        ids = [
+            vocabulary.encode(column)[shuffle] for vocabulary, column in zip(vocabularies, sample.columns, strict=True)
+        ]
+        return cls(counted.size, seed, sample, vocabularies, choose_dependencies(ids, counted.size))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.sample.names
+
+    def encode(self, chunk: Table) -> list[Ints]:
+        return [vocabulary.encode(column) for vocabulary, column in zip(self.vocabularies, chunk.columns, strict=True)]
+
+    def radix(self, column: int) -> int:
+        return len(self.vocabularies[column].texts) + 1
+
+    def key_codes(self, key: tuple[int, ...], ids: Sequence[Ints]) -> Ints:
+        """One number for each row's key, or -1 where part of it is not in the vocabulary."""
+        codes, known = ids[key[0]], ids[key[0]] < self.radix(key[0]) - 1
+        for column in key[1:]:
+            codes, known = codes * self.radix(column) + ids[column], known & (ids[column] < self.radix(column) - 1)
+        return codes if known.all() else np.where(known, codes, -1)
+
+    def pair_codes(self, dependency: Dependency, ids: Sequence[Ints]) -> Ints:
+        return self.key_codes(dependency.key, ids) * self.radix(dependency.target) + ids[dependency.target]
+
+    def count_pairs(self, chunk: Table) -> tuple[Tally, ...]:
+        """The second pass over a chunk."""
+        ids = self.encode(chunk)
+        codes = (self.pair_codes(dependency, ids) for dependency in self.dependencies)
+        return tuple(Tally.of(pairs[pairs >= 0]) for pairs in codes)
+
+    def finish(self, pairs: tuple[Tally, ...]) -> "Census":
+        return Census(self.size, self.seed, self.sample, self.vocabularies, self.dependencies, pairs)
+
+
+def merge_pairs(parts: Sequence[tuple[Tally, ...]]) -> tuple[Tally, ...]:
+    return tuple(Tally.merge(tallies) for tallies in zip(*parts, strict=True))
+
+
+def count_values(chunks: Chunks, seed: int = 0) -> ValueCounts:
+    parts: list[ValueCounts] = []
+    for chunk in chunks():
+        parts.append(ValueCounts.of(chunk, seed))
+        if len(parts) > MERGE_EVERY:
+            parts = [ValueCounts.merge(parts, seed)]
+    return ValueCounts.merge(parts, seed)
+
+
+def count(chunks: Chunks, seed: int = 0) -> Census:
+    """Count a table. It must yield at least one chunk, which may have no rows."""
+    census = Census.begin(count_values(chunks, seed), seed)
+    parts: list[tuple[Tally, ...]] = []
+    for chunk in chunks():
+        parts.append(census.count_pairs(chunk))
+        if len(parts) > MERGE_EVERY:
+            parts = [merge_pairs(parts)]
+    return census.finish(merge_pairs(parts))

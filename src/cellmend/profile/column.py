@@ -1,0 +1,168 @@
+"""How ordinary each text is in its column. A text that was counted is always judged by the other texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from cellmend.profile.census import Vocabulary
+from cellmend.profile.letters import DIGIT, FOREIGN, LOWER, UPPER, Letters
+from cellmend.profile.ngrams import Trigrams
+from cellmend.profile.numbers import Numbers, parse
+from cellmend.profile.placeholders import placeholder
+from cellmend.profile.tally import Tally
+from cellmend.table import Floats, Ints
+
+Features = dict[str, Floats]
+
+_FORMS = ("layout", "shape", "alphabet", "length")
+# The traits whose mean over the column says what is usual there.
+_AVERAGED = (
+    "layout_share",
+    "shape_share",
+    "alphabet_share",
+    "length",
+    "fluency",
+    "worst_character",
+    "digits",
+    "letters",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """Texts with their count in the column, their number, shape and alphabet, and the traits that a model reads."""
+
+    texts: list[str]
+    counts: Ints
+    numbers: Floats
+    shapes: Ints
+    alphabets: Ints
+    oddest: Ints
+    traits: Features
+
+    def __add__(self, other: "Described") -> "Described":
+        return Described(
+            self.texts + other.texts,
+            np.concatenate([self.counts, other.counts]),
+            np.concatenate([self.numbers, other.numbers]),
+            np.concatenate([self.shapes, other.shapes]),
+            np.concatenate([self.alphabets, other.alphabets]),
+            np.concatenate([self.oddest, other.oddest]),
+            {name: np.concatenate([trait, other.traits[name]]) for name, trait in self.traits.items()},
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnProfile:
+    """`forms` holds a pair of tallies, by rows and by distinct values, for each of layout, shape, alphabet, length."""
+
+    vocabulary: Vocabulary
+    size: int
+    numbers: Numbers
+    trigrams: Trigrams
+    forms: tuple[tuple[Tally, Tally], ...]
+    known: Described
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, letters: Letters, size: int) -> Self:
+        texts, counts = vocabulary.texts, vocabulary.counts
+        filled, keys = letters.lengths > 0, _form_keys(letters)
+        forms = tuple((Tally.of(key[filled], counts[filled]), Tally.of(key[filled])) for key in keys)
+        # The root keeps a common value from drowning the column, and its misspellings from outvoting it.
+        trigrams = Trigrams.of(letters, np.sqrt(counts))
+        numbers, parsed = Numbers.of(texts, counts)
+        known = _describe(texts, counts, letters, keys, parsed, numbers, trigrams, forms)
+        return cls(vocabulary, size, numbers, trigrams, forms, known)
+
+    def describe(self, texts: list[str]) -> Described:
+        """Describe texts that are not in the vocabulary."""
+        letters, parsed = Letters.of(texts), parse(texts, self.numbers.mark)
+        counts = np.zeros(len(texts), np.int64)
+        return _describe(texts, counts, letters, _form_keys(letters), parsed, self.numbers, self.trigrams, self.forms)
+
+    @cached_property
+    def blank(self) -> int:
+        """The id of the blank, or -1."""
+        return self.vocabulary.index.get("", -1)
+
+    @cached_property
+    def filled(self) -> int:
+        return self.size - (int(self.known.counts[self.blank]) if self.blank >= 0 else 0)
+
+    @cached_property
+    def novelty(self) -> float:
+        """Good and Turing's estimate of the chance that a cell holds a value that no other does."""
+        counts = self.known.counts
+        return float(self.size - counts[counts > 1].sum() + 0.5) / (self.size + 1)
+
+    @cached_property
+    def summary(self) -> dict[str, float]:
+        """What kind of column this is."""
+        traits = self.known.traits
+        counts = self.known.counts * (traits["length"] > 0)
+        shares = counts / max(counts.sum(), 1)
+        ordered = np.r_[np.sort(counts)[::-1][:2], 0, 0] / max(self.filled, 1)
+        means = {name: float(shares @ traits[name]) for name in _AVERAGED}
+        return means | {
+            "rows": np.log(self.size + 1),
+            "distinct": np.log(len(counts) + 1),
+            "blanks": 1 - self.filled / max(self.size, 1),
+            "novelty": self.novelty * self.size / max(self.filled, 1),
+            "twice": float(shares[counts == 2].sum()),
+            "top": ordered[0],
+            "second": ordered[1],
+            "typical_count": float(shares @ np.log(counts + 1)),
+            "numbers": self.numbers.share,
+            "foreign": float(shares @ (traits["foreign"] > 0)),
+            "unseen": float(shares @ (traits["unseen_trigrams"] > 0)),
+        }
+
+    def log_share(self, described: Described, ids: Ints, counts: Ints) -> Floats:
+        """The log chance that a correct cell holds each text, given that `counts` other cells do."""
+        fresh = np.log(self.novelty) + described.traits["log_probability"][ids]
+        return np.logaddexp(np.log(np.maximum(counts - 0.5, 1e-300) / (self.size + 1)) - 1e4 * (counts < 1), fresh)  # type: ignore[no-any-return]
+
+
+def _form_keys(letters: Letters) -> list[Ints]:
+    return [letters.layouts(), letters.shapes(), letters.alphabets(), letters.lengths]
+
+
+def _describe(
+    texts: list[str],
+    counts: Ints,
+    letters: Letters,
+    keys: Sequence[Ints],
+    parsed: Floats,
+    numbers: Numbers,
+    trigrams: Trigrams,
+    forms: Sequence[tuple[Tally, Tally]],
+) -> Described:
+    traits: Features = {}
+    own = counts * (letters.lengths > 0)
+    for name, key, (rows, values) in zip(_FORMS, keys, forms, strict=True):
+        traits[f"{name}_share"] = (rows.get(key) - (own > 0)) / max(rows.counts.sum() - 1, 1)
+        traits[f"{name}_peers"] = values.get(key) - 1.0 * (own > 0)
+
+    scored = trigrams.score(letters, np.sqrt(counts))
+    worst = np.minimum.reduceat(scored.log_probability, letters.starts)
+    at_worst = np.where(scored.log_probability == letters.spread(worst), letters.positions, 0)
+    classes, length = letters.classes, np.maximum(letters.lengths, 1)
+    log_probability = letters.total(scored.log_probability)
+    traits |= numbers.describe(parsed, counts) | {
+        "length": letters.lengths,
+        "log_probability": log_probability,
+        "fluency": log_probability / (letters.lengths + 1),
+        "worst_character": worst,
+        "rarest_character": np.minimum.reduceat(scored.unigram, letters.starts),
+        "rarest_trigram": np.minimum.reduceat(scored.trigram, letters.starts),
+        "unseen_trigrams": letters.total(scored.trigram < 0.5),
+        "digits": letters.total(classes == DIGIT) / length,
+        "letters": letters.total((classes == LOWER) | (classes == UPPER)) / length,
+        "foreign": letters.total(classes == FOREIGN),
+        "placeholder": np.fromiter(map(placeholder, texts), np.float32, len(texts)),
+    }  # type: ignore[operator]
+    traits = {name: trait.astype(np.float32) for name, trait in traits.items()}
+    return Described(texts, counts, parsed, keys[1], keys[2], np.maximum.reduceat(at_worst, letters.starts), traits)

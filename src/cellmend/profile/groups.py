@@ -1,0 +1,85 @@
+"""The rows that share a key, and what they say about a value in the dependent column."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cellmend.profile.census import Census
+from cellmend.profile.dependencies import Dependency
+from cellmend.profile.tally import Tally, ranks, run_starts
+from cellmend.table import Bools, Floats, Ints
+
+# The grid on which each dependency's two parameters are fitted, and the most pairs of values that it is fitted to.
+CONCENTRATIONS = np.array([0.02, 0.15, 0.6, 2.5, 10, 50])[:, None, None]
+LEAKS = np.array([0.002, 0.03, 0.12, 0.35])[None, :, None]
+FITTED_PAIRS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A dependency's counts. Arrays by group end in an empty group, which the position -1 finds.
+
+    Within a group, values follow a Chinese restaurant process: with weight `concentration` a row draws afresh from
+    the column. A share `leak` of the rows ignores its key, as when one of the two cells is wrong.
+    """
+
+    dependency: Dependency
+    radix: int
+    pairs: Tally
+    sizes: Tally
+    leaders: Ints
+    leader_counts: Ints
+    blanks: Ints
+    concentration: float
+    leak: float
+    purity: float
+
+    @classmethod
+    def of(cls, census: Census, dependency: Dependency, pairs: Tally) -> Self:
+        vocabulary, radix = census.vocabularies[dependency.target], census.radix(dependency.target)
+        keys, values = np.divmod(pairs.keys, radix)
+        starts = run_starts(keys)
+        group = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+        sizes = np.bincount(group, pairs.counts, len(starts)).astype(np.int64)
+
+        blank = values == vocabulary.index.get("", -1)
+        blanks = np.zeros(len(starts) + 1, np.int64)
+        blanks[group[blank]] = pairs.counts[blank]
+        named = np.flatnonzero(~blank & (values < radix - 1))
+        place = ranks(group[named], pairs.counts[named])
+        first, place = named[place < 2], place[place < 2]
+        leaders, leader_counts = np.full((2, len(starts) + 1), -1), np.zeros((2, len(starts) + 1), np.int64)
+        leaders[place, group[first]], leader_counts[place, group[first]] = values[first], pairs.counts[first]
+
+        some = slice(None, None, 1 + len(keys) // FITTED_PAIRS)
+        counts, others = pairs.counts[some], sizes[group[some]] - 1
+        share = np.maximum(np.append(vocabulary.counts, census.size)[values[some]] - 1, 1) / census.size
+        likelihood = np.log(_lift(counts - 1, others, share, CONCENTRATIONS, LEAKS)) @ counts
+        concentration, leak = np.unravel_index(likelihood.argmax(), likelihood.shape)
+        purity = np.maximum(leader_counts[0, :-1] - 1, 0).sum() / max(np.maximum(sizes - blanks[:-1] - 1, 0).sum(), 1)
+        return cls(
+            dependency,
+            radix,
+            pairs,
+            Tally(keys[starts], sizes),
+            leaders,
+            leader_counts,
+            blanks,
+            float(CONCENTRATIONS.flat[concentration]),
+            float(LEAKS.flat[leak]),
+            float(purity),
+        )
+
+    def together(self, keys: Ints, values: Ints) -> Ints:
+        """How many counted rows hold each key with each value."""
+        known: Bools = (keys >= 0) & (values < self.radix - 1)
+        return self.pairs.get(np.where(known, keys * self.radix + values, -1))
+
+    def lift(self, together: Ints, others: Ints, share: Floats) -> Floats:
+        """How much likelier a value is in a group of `others` rows, `together` of which hold it, than in the column."""
+        return _lift(together, others, share, self.concentration, self.leak)
+
+
+def _lift(together: Ints, others: Ints, share: Floats, concentration: Floats | float, leak: Floats | float) -> Floats:
+    return (1 - leak) * (together / share + concentration) / (others + concentration) + leak

@@ -1,0 +1,104 @@
+"""Numbers as a view of a column's text, read in the column's own convention."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cellmend.profile.tally import Tally
+from cellmend.table import Floats, Ints
+
+# The values, commonest first, that settle a column's decimal mark and its usual number of decimals.
+WITNESSES = 200
+
+_NUMBER = {
+    ".": re.compile(r"[-+]?(?:(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"),
+    ",": re.compile(r"[-+]?(?:[0-9]{1,3}(?:\.[0-9]{3})+|[0-9]+)(?:,[0-9]+)?"),
+}
+_PLAIN = {".": str.maketrans("", "", ","), ",": str.maketrans(",", ".", ".")}
+_LARGEST = 1e30
+
+
+def parse(texts: Sequence[str], mark: str = ".") -> Floats:
+    """Each text as a number, or NaN.
+
+    >>> parse(["1.234,5", "n/a"], mark=",").tolist()
+    [1234.5, nan]
+    """
+    matches, plain = _NUMBER[mark].fullmatch, _PLAIN[mark]
+    numbers = np.array([float(text.translate(plain)) if matches(text) else np.nan for text in texts])
+    return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
+
+
+def decimals(text: str, mark: str = ".") -> int:
+    return len(text.partition(mark)[2])
+
+
+def magnitudes(numbers: Floats) -> Ints:
+    """A key for each number's sign and half-decade."""
+    size = np.floor(2 * np.log10(np.abs(np.nan_to_num(numbers)) + 1e-20)) + 100
+    return (size * np.sign(np.nan_to_num(numbers))).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """How a column's numbers are written and spread. `share` is their part of its filled cells."""
+
+    mark: str
+    decimals: int
+    share: float
+    ordered: Floats
+    cumulative: Floats
+    magnitudes: Tally
+
+    @classmethod
+    def of(cls, texts: Sequence[str], counts: Ints) -> tuple[Self, Floats]:
+        witnesses = texts[:WITNESSES]
+        marked = [text for text in witnesses if "," in text or "." in text]
+        mark = max(".,", key=lambda mark: sum(bool(_NUMBER[mark].fullmatch(text)) for text in marked))
+        numbers = parse(texts, mark)
+        held = np.flatnonzero(~np.isnan(numbers))
+        usual = Counter(decimals(texts[at], mark) for at in held[:WITNESSES]).most_common(1)
+        order = held[np.argsort(numbers[held], kind="stable")]
+        rows = counts[order].sum()
+        filled = counts.sum() - (counts[texts.index("")] if "" in texts else 0)
+        return cls(
+            mark,
+            usual[0][0] if usual else 0,
+            float(rows / max(filled, 1)),
+            numbers[order],
+            np.cumsum(counts[order]) / max(rows, 1),
+            Tally.of(magnitudes(numbers[held]), counts[held]),
+        ), numbers
+
+    def quantiles(self, *shares: float) -> Floats:
+        return self.ordered.take(np.searchsorted(self.cumulative, shares), mode="clip")
+
+    def write(self, number: float) -> str:
+        """A number as this column would write it, with more decimals only if it needs them."""
+        needed = decimals(np.format_float_positional(number, precision=12, fractional=False, trim="-"))
+        return f"{number:.{max(needed, self.decimals)}f}".replace(".", self.mark)
+
+    def describe(self, numbers: Floats, own: Ints) -> dict[str, Floats]:
+        """How far out each number lies. `own` is how many of the counted rows hold it."""
+        if not len(self.ordered):
+            return dict.fromkeys(("spread", "log_spread", "tail", "gap", "magnitude_share"), numbers * np.nan)
+        low, lower, middle, upper, high = self.quantiles(0.02, 0.25, 0.5, 0.75, 0.98)
+        scale = max(upper - lower, (high - low) / 4, 1e-9)
+        unit = np.abs(self.ordered[self.ordered != 0]).min(initial=1.0)
+        logs = np.arcsinh(np.array([lower, middle, upper]) / unit)
+        before, after = np.searchsorted(self.ordered, numbers), np.searchsorted(self.ordered, numbers, "right")
+        fenced, shares = np.r_[-np.inf, self.ordered, np.inf], np.r_[0, self.cumulative]
+        gap = np.minimum(numbers - fenced[before], fenced[after + 1] - numbers)
+        nan = numbers * 0
+        alike = self.magnitudes.get(magnitudes(numbers)) - own
+        return {
+            "spread": np.arcsinh((numbers - middle) / scale),
+            "log_spread": (np.arcsinh(numbers / unit) - logs[1]) / (logs[2] - logs[0] + 0.1),
+            "tail": np.minimum(shares[after], 1 - shares[before]) + nan,
+            "gap": np.arcsinh(np.minimum(gap, _LARGEST) / scale),
+            "magnitude_share": alike / self.magnitudes.counts.sum() + nan,
+        }
