@@ -1,0 +1,1 @@
+"""How errors are made: learned from examples, and replayed to manufacture more."""

@@ -1,0 +1,115 @@
+"""HoloDetect's weak supervision (section 5.4): a Naive Bayes model hides each cell and imputes it from its row.
+
+Where it confidently imputes another value, the pair is an example of an error that nobody had to label.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cellmend.table import Floats, Ints, Table
+
+# The paper's threshold: the examples must be precise, and need not be many.
+ACCEPT = 0.9
+# Naive Bayes multiplies what loosely related columns say until it is sure of anything. So the best predictor of a
+# column is always heard, and others only if they agree with it this often. Lower finds more, and more that is false.
+AGREEMENT = 0.6
+# More context columns outvote an error in one of them, and cost time.
+CONTEXTS = 4
+# The commonest values beside each context value are scored one by one, and all others as a lump.
+CANDIDATES = 3
+# Rows' worth of belief that a value can stand beside any other, for a column that predicts nothing. It falls to
+# one row as agreement becomes perfect. More keeps loose dependencies from deciding.
+SMOOTHING = 60
+# Rows added to each value's count in P(context | value). Without them a typo seen once, which predicts its row
+# perfectly, outscores the common value.
+DAMPING = 30
+# Cell comparisons spent on choosing context columns, which is what grows with the square of a table's width.
+COMPARISONS = 30_000_000
+
+
+class WeakRepair(NamedTuple):
+    position: int
+    column: int
+    imputed: str
+    probability: float
+
+
+def weak_repairs(table: Table, accept: float = ACCEPT) -> list[WeakRepair]:
+    """The cells imputed as another value with a probability above `accept`. A blank is ""."""
+    if len(table) < 2 or len(table.columns) < 2:
+        return []
+    codes = np.stack([column.codes for column in table.columns], axis=1)
+    agreement = agreements(codes)
+    repairs = []
+    for target, column in enumerate(table.columns):
+        best = np.argsort(-agreement[:, target], kind="stable")[:CONTEXTS]
+        best = best[(agreement[best, target] >= AGREEMENT) | (best == best[0])]
+        smoothing = 1 + SMOOTHING * (1 - agreement[best, target]) ** 2
+        positions, imputed, probabilities = _impute(column.codes, [table.columns[c].codes for c in best], smoothing)
+        sure = probabilities > accept
+        if not sure.any():
+            continue
+        texts = column.values.fill_null("").to_list()
+        repairs += [
+            WeakRepair(position, target, texts[code], probability)
+            for position, code, probability in zip(
+                positions[sure].tolist(), imputed[sure].tolist(), probabilities[sure].tolist(), strict=True
+            )
+            if texts[code] != texts[column.codes[position]]
+        ]
+    return repairs
+
+
+def agreements(codes: Ints) -> Floats:
+    """At [a, b], how often two rows that agree in column a agree in b: 0 is no more than by chance, 1 is always."""
+    width = codes.shape[1]
+    codes = codes[np.random.default_rng(0).permutation(len(codes))]
+    pairs = max(COMPARISONS // width**2, 50)
+    chance = (codes[1:] == codes[:-1]).mean(axis=0)
+    agreement = np.zeros((width, width))
+    for column, keys in enumerate(codes.T):
+        order = np.argsort(keys, kind="stable")
+        twins = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
+        twins = twins[:: len(twins) // pairs + 1]
+        agreed = (codes[order[twins]] == codes[order[twins + 1]]).sum(axis=0)
+        # A few extra disagreeing pairs keep a column with hardly any repeats from looking like a key.
+        agreement[column] = (agreed - chance * len(twins)) / ((len(twins) + 5) * np.maximum(1 - chance, 1e-9))
+    np.fill_diagonal(agreement, -np.inf)
+    return agreement
+
+
+def _impute(codes: Ints, contexts: list[Ints], smoothing: Floats) -> tuple[Ints, Ints, Floats]:
+    """For the rows where another value might win: their positions, the winning codes and their posteriors."""
+    counts = np.bincount(codes)
+    size = len(counts)
+    joints = [np.unique(context.astype(np.int64) * size + codes, return_counts=True) for context in contexts]
+    leaders = [_leaders(*joint, size, context) for joint, context in zip(joints, contexts, strict=True)]
+    rows = np.flatnonzero(np.any([leader[:, 0] != codes for leader in leaders], axis=0))
+    own = codes[rows, None]
+    candidates = np.sort(np.hstack([own, *(leader[rows] for leader in leaders)]), axis=1)
+
+    # P(v) * prod P(context | v), each factor divided by P(context), with the cell's own row left out of all counts.
+    seen = counts[candidates] - (candidates == own)
+    alone = seen * (DAMPING / (seen + DAMPING)) ** len(contexts)
+    alone[:, 1:][candidates[:, 1:] == candidates[:, :-1]] = 0
+    scores = alone.copy()
+    for context, (pairs, together), rows_worth in zip(contexts, joints, smoothing, strict=True):
+        wanted = context[rows, None].astype(np.int64) * size + candidates
+        at = np.searchsorted(pairs, wanted).clip(max=len(pairs) - 1)
+        beside = np.where(pairs[at] == wanted, together[at], 0) - (candidates == own)
+        scores *= 1 + beside * len(codes) / (rows_worth * np.bincount(context)[context[rows], None])
+    everyone = (counts * (DAMPING / (counts + DAMPING)) ** len(contexts)).sum()
+    total = scores.sum(axis=1) + np.maximum(everyone - alone.sum(axis=1), 1e-12)
+    winner = np.arange(len(rows)), scores.argmax(axis=1)
+    return rows, candidates[winner], scores[winner] / total
+
+
+def _leaders(pairs: Ints, together: Ints, size: int, context: Ints) -> Ints:
+    """For each row, the commonest codes beside its context value. A small group repeats its last."""
+    keys = pairs // size
+    order = np.lexsort((-together, keys))
+    sizes = np.bincount(keys)
+    ranks = np.minimum(np.arange(CANDIDATES), sizes[:, None] - 1)
+    leaders: Ints = (pairs % size)[order][(np.cumsum(sizes) - sizes)[:, None] + ranks]
+    return leaders[context]
