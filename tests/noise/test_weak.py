@@ -12,6 +12,7 @@ def towns():
         "zip": [f"{35000 + t}" for t in town],
         "town": [f"town {t}" for t in town],
         "region": ["islands" if t == 0 else "mainland" for t in town],
+        "mayor": [f"mayor {t}" for t in town],
         "colour": rng.choice(["red", "green", "blue"], 400).tolist(),
     }
 
