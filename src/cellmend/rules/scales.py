@@ -1,0 +1,117 @@
+"""Reading texts as numbers, dates or times, so that a rule can order them in the column's own convention."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from cellmend.rules.rule import ORDERS, Cell, Predicate, Rule, Scale
+from cellmend.table import Bools, Ints, Table
+
+Chunks = Callable[[], Iterable[Table]]
+
+NUMBERS: tuple[Scale, ...] = ("point", "comma")
+DATES: tuple[Scale, ...] = ("iso", "day-first", "month-first")
+# Of two scales that read equally many cells, the earlier wins.
+CANDIDATES: tuple[Scale, ...] = (*NUMBERS, "clock", *DATES)
+
+_TIME = (
+    r"(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))? ?(?:(?<half>[ap])\.?m\.?)?"
+    r"(?:z|(?<sign>[+-])(?<ahead>[0-9]{2}):?(?<ahead_minutes>[0-9]{2})?)?"
+)
+_YEAR, _MONTH, _DAY = r"(?<year>[0-9]{4}|[0-9]{2})", r"(?<month>[0-9]{1,2})", r"(?<day>[0-9]{1,2})"
+_LAYOUTS = {
+    "iso": (r"(?<year>[0-9]{4})", _MONTH, _DAY),
+    "day-first": (_DAY, _MONTH, _YEAR),
+    "month-first": (_MONTH, _DAY, _YEAR),
+}
+
+
+def blanks(texts: pl.Series) -> Bools:
+    return (texts.fill_null("").str.strip_chars() == "").to_numpy()
+
+
+def read(texts: pl.Series, scale: Scale) -> pl.Series:
+    """Numbers that sort as the texts should: null for an unreadable text, NaN for a date with two readings.
+
+    >>> read(pl.Series(["1.234,50", "-3 €", "many"]), "comma").to_list()
+    [1234.5, -3.0, None]
+    """
+    texts = texts.str.strip_chars().str.to_lowercase()
+    if scale in NUMBERS:
+        return _numbers(texts, *((",", ".") if scale == "point" else (".", ",")))
+    if scale == "clock":
+        return _seconds(texts.str.extract_groups(f"^{_TIME}$").struct.unnest())
+    iso = _dates(texts, "iso")
+    if scale == "iso":
+        return iso
+    if scale != "unsure-first":
+        return iso.fill_null(_dates(texts, scale))
+    day, month = _dates(texts, "day-first"), _dates(texts, "month-first")
+    return iso.fill_null(pl.select(pl.when(day != month).then(np.nan).otherwise(pl.coalesce(day, month))).to_series())
+
+
+def read_constant(text: str, scale: Scale) -> pl.Series:
+    """A rule writes numbers with a decimal point, whatever the table does."""
+    texts = pl.Series([text])
+    return read(texts, "point").fill_null(read(texts, scale)) if scale in NUMBERS else read(texts, scale)
+
+
+def scales_of(constant: str) -> tuple[Scale, ...]:
+    """The scales on which a constant has a place. There are none for plain text."""
+    return tuple(scale for scale in CANDIDATES if read_constant(constant, scale).is_not_null().all())
+
+
+def settle(rules: Sequence[Rule], chunks: Chunks) -> tuple[Rule, ...]:
+    """Choose the scale of each order by a vote of all its cells, so that every chunk is read alike."""
+    unsettled = {p for rule in rules for p in rule.predicates if p.operator in ORDERS and p.scale is None}
+    if not unsettled:
+        return tuple(rules)
+    votes = {cell.column: np.zeros(1 + len(CANDIDATES), np.int64) for p in unsettled for cell in p.cells}
+    for chunk in chunks():
+        for position, counts in votes.items():
+            column = chunk.columns[position]
+            readable = (read(column.values, scale).is_not_null().to_numpy() for scale in CANDIDATES)
+            counts += np.array([~blanks(column.values), *readable]) @ column.counts()
+    settled = {p: replace(p, scale=_elect(p, np.sum([votes[c.column] for c in p.cells], axis=0))) for p in unsettled}
+    return tuple(replace(rule, predicates=tuple(settled.get(p, p) for p in rule.predicates)) for rule in rules)
+
+
+def _elect(predicate: Predicate, counts: Ints) -> Scale:
+    filled, votes = counts[0], dict(zip(CANDIDATES, counts[1:].tolist(), strict=True))
+    allowed = CANDIDATES if isinstance(predicate.right, Cell) else scales_of(str(predicate.right))
+    best = max(allowed, key=votes.__getitem__, default="text")
+    if best == "text" or (isinstance(predicate.right, Cell) and 2 * votes[best] < filled):
+        return "text"
+    if best == "day-first" and "month-first" in allowed and votes[best] == votes["month-first"]:
+        return "unsure-first"
+    return best
+
+
+def _numbers(texts: pl.Series, grouping: str, decimal: str) -> pl.Series:
+    bare = texts.str.replace_all(r"[\p{Sc}%\s]", "").str.replace("−", "-", literal=True)
+    digits = rf"(?:[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+|[0-9]*)(?:[{decimal}][0-9]*)?"
+    plain = bare.str.replace_all(grouping, "", literal=True).str.replace(decimal, ".", literal=True)
+    readable = bare.str.contains(f"^[+-]?{digits}(?:e[+-]?[0-9]+)?$")
+    return pl.select(pl.when(readable).then(plain.cast(pl.Float64, strict=False))).to_series()
+
+
+def _seconds(parts: pl.DataFrame) -> pl.Series:
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).cast(pl.Float64)
+
+    hour = pl.when(pl.col("half").is_null()).then(number("hour"))
+    hour = hour.otherwise(number("hour") % 12 + 12 * (pl.col("half") == "p"))
+    ahead = 60 * number("ahead").fill_null(0) + number("ahead_minutes").fill_null(0)
+    minutes = 60 * hour + number("minute") + pl.when(pl.col("sign") == "-").then(ahead).otherwise(-ahead)
+    return parts.select(pl.when(number("hour") <= 24).then(60 * minutes + number("second").fill_null(0))).to_series()
+
+
+def _dates(texts: pl.Series, layout: Scale) -> pl.Series:
+    parts = texts.str.extract_groups(f"^{'[-/.]'.join(_LAYOUTS[layout])}(?:[ t]{_TIME})?$").struct.unnest()
+    # Two-digit years follow POSIX: 69 is 1969 and 68 is 2068.
+    century = pl.when(pl.col("year").str.len_bytes() == 4).then(pl.lit(""))
+    century = century.when(pl.col("year") < "69").then(pl.lit("20")).otherwise(pl.lit("19"))
+    days = parts.select(pl.format("{}{}-{}-{}", century, "year", "month", "day").str.to_date("%Y-%m-%d", strict=False))
+    return days.to_series().cast(pl.Int32).cast(pl.Float64) * 86_400 + _seconds(parts).fill_null(0)
