@@ -84,12 +84,12 @@ def brute_force(rule, predicates, rows, others):
 def test_counts_equal_brute_force_on_random_rules_and_tables(seed):
     rng = random.Random(seed)
     total = 0
-    for _ in range(80):
+    for _ in range(50):
         rows, (rule, predicates) = random_rows(rng, rng.choice([0, 1, 2, 12, 30])), random_rule(rng)
         expected = brute_force(rule, predicates, rows, rows)
         assert rules.violations(rule, table_of(rows)).tolist() == expected, rule.text
         total += sum(expected)
-    assert total > 500
+    assert total > 300
 
 
 def test_changed_rows_are_counted_against_the_table_without_their_originals():

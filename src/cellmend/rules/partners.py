@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cellmend.profile.tally import spans
 from cellmend.rules.compare import Comparison
 from cellmend.rules.similar import refuse_past_limit, similar_pairs
 from cellmend.table import Bools, Floats, Ints
@@ -39,7 +40,7 @@ def _count(left: Side, right: Side, steps: Sequence[Comparison], weights: Floats
         return np.zeros(len(weights))
     if not steps:
         totals = np.bincount(right.groups, weights[right.rows], minlength=int(left.groups.max()) + 1)
-        return np.bincount(left.rows, totals[left.groups], minlength=len(weights))
+        return np.asarray(np.bincount(left.rows, totals[left.groups], minlength=len(weights)))
     step, *rest = steps
     if step.negated:
         passing = _count(left, right, [replace(step, negated=False), *rest], weights)
@@ -56,7 +57,8 @@ def _count(left: Side, right: Side, steps: Sequence[Comparison], weights: Floats
         ours, theirs = top - ours, top - theirs
     ours = ours + (step.operator in ("<=", ">="))
     if not rest:
-        return np.bincount(left.rows, _weight_below(left, ours, right, theirs, weights), minlength=len(weights))
+        below = _weight_below(left, ours, right, theirs, weights)
+        return np.asarray(np.bincount(left.rows, below, minlength=len(weights)))
     # One number is above another just when, at the first bit where they differ, it has the 1.
     total: Floats = np.zeros(len(weights))
     for bit in range(int(ours.max()).bit_length()):
@@ -97,6 +99,5 @@ def _alike(left: Side, right: Side, step: Comparison) -> tuple[Side, Side]:
     matches = np.bincount(at_ours, minlength=len(ours))
     copies = matches[our_keys]
     refuse_past_limit(int(copies.sum()))
-    offsets = (np.cumsum(matches) - matches)[our_keys] - (np.cumsum(copies) - copies)
-    groups = at_theirs[np.argsort(at_ours)][np.repeat(offsets, copies) + np.arange(copies.sum())]
+    groups = at_theirs[np.argsort(at_ours)][spans((np.cumsum(matches) - matches)[our_keys], copies)]
     return Side(np.repeat(left.rows, copies), groups), Side(right.rows, their_keys)

@@ -29,7 +29,7 @@ _SYMBOLS: dict[str, tuple[Operator, bool]] = {
 }
 _SYMBOL = "|".join(_SYMBOLS)
 _ARROW = "->|→"
-_AFTER_NAME = rf",|{_ARROW}|{_SYMBOL}|(?<=\s)(?:unique|in|matches|not)\b|$"
+_AFTER_NAME = rf",|{_ARROW}|{_SYMBOL}|(?<=\s)(?:unique|in|matches|not)\b"
 _COMMENT = r"(?<=\s)#|$"
 _FORMS = "'->', 'unique', 'not blank', 'in (...)', 'matches' or a comparison such as '>='"
 
@@ -85,7 +85,9 @@ def read_lines(path: Path) -> list[str]:
 
 
 def _spelled(columns: Sequence[int], names: Sequence[str]) -> str:
-    return ", ".join(spell(names[column]) for column in columns)
+    # Bare, "a, b" could be read back as the name of a third column.
+    guarded = len(columns) > 1 and any("," in name for name in names)
+    return ", ".join(quote(names[column], "`") if guarded else spell(names[column]) for column in columns)
 
 
 def _agreeing(columns: Sequence[int]) -> tuple[Predicate, ...]:

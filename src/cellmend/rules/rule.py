@@ -89,6 +89,16 @@ class Rule:
         return differing[0] if differing and len(self.keys) + 1 == len(self.predicates) else None
 
     @property
+    def likeliest(self) -> int:
+        """The column to suspect when nothing else tells them apart: rules name their conditions first."""
+        return self.columns[-1] if self.dependent is None else self.dependent
+
+    @property
+    def valid_values(self) -> frozenset[str] | None:
+        first = self.predicates[0]
+        return first.right if isinstance(first.right, frozenset) and first.negated else None
+
+    @property
     def needs_whole_table(self) -> bool:
         return any(predicate.paired and predicate.operator != "=" for predicate in self.predicates)
 

@@ -1,15 +1,15 @@
 """Reading texts as numbers, dates or times, so that a rule can order them in the column's own convention."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from cellmend.profile import numbers
+from cellmend.profile.census import Chunks
 from cellmend.rules.rule import ORDERS, Cell, Predicate, Rule, Scale
-from cellmend.table import Bools, Ints, Table
-
-Chunks = Callable[[], Iterable[Table]]
+from cellmend.table import Bools, Ints
 
 NUMBERS: tuple[Scale, ...] = ("point", "comma")
 DATES: tuple[Scale, ...] = ("iso", "day-first", "month-first")
@@ -40,7 +40,8 @@ def read(texts: pl.Series, scale: Scale) -> pl.Series:
     """
     texts = texts.str.strip_chars().str.to_lowercase()
     if scale in NUMBERS:
-        return _numbers(texts, *((",", ".") if scale == "point" else (".", ",")))
+        bare = texts.fill_null("").str.replace_all(r"[\p{Sc}%\s]", "").str.replace("−", "-", literal=True)
+        return pl.Series(numbers.parse(bare.to_list(), "." if scale == "point" else ","), nan_to_null=True)
     if scale == "clock":
         return _seconds(texts.str.extract_groups(f"^{_TIME}$").struct.unnest())
     iso = _dates(texts, "iso")
@@ -81,28 +82,19 @@ def settle(rules: Sequence[Rule], chunks: Chunks) -> tuple[Rule, ...]:
 def _elect(predicate: Predicate, counts: Ints) -> Scale:
     filled, votes = counts[0], dict(zip(CANDIDATES, counts[1:].tolist(), strict=True))
     allowed = CANDIDATES if isinstance(predicate.right, Cell) else scales_of(str(predicate.right))
-    best = max(allowed, key=votes.__getitem__, default="text")
-    if best == "text" or (isinstance(predicate.right, Cell) and 2 * votes[best] < filled):
+    best = max(allowed, key=votes.__getitem__, default=None)
+    if best is None or (isinstance(predicate.right, Cell) and 2 * votes[best] < filled):
         return "text"
     if best == "day-first" and "month-first" in allowed and votes[best] == votes["month-first"]:
         return "unsure-first"
     return best
 
 
-def _numbers(texts: pl.Series, grouping: str, decimal: str) -> pl.Series:
-    bare = texts.str.replace_all(r"[\p{Sc}%\s]", "").str.replace("−", "-", literal=True)
-    digits = rf"(?:[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+|[0-9]*)(?:[{decimal}][0-9]*)?"
-    plain = bare.str.replace_all(grouping, "", literal=True).str.replace(decimal, ".", literal=True)
-    readable = bare.str.contains(f"^[+-]?{digits}(?:e[+-]?[0-9]+)?$")
-    return pl.select(pl.when(readable).then(plain.cast(pl.Float64, strict=False))).to_series()
-
-
 def _seconds(parts: pl.DataFrame) -> pl.Series:
     def number(name: str) -> pl.Expr:
         return pl.col(name).cast(pl.Float64)
 
-    hour = pl.when(pl.col("half").is_null()).then(number("hour"))
-    hour = hour.otherwise(number("hour") % 12 + 12 * (pl.col("half") == "p"))
+    hour = (number("hour") % 12 + 12 * (pl.col("half") == "p")).fill_null(number("hour"))
     ahead = 60 * number("ahead").fill_null(0) + number("ahead_minutes").fill_null(0)
     minutes = 60 * hour + number("minute") + pl.when(pl.col("sign") == "-").then(ahead).otherwise(-ahead)
     return parts.select(pl.when(number("hour") <= 24).then(60 * minutes + number("second").fill_null(0))).to_series()
@@ -111,7 +103,7 @@ def _seconds(parts: pl.DataFrame) -> pl.Series:
 def _dates(texts: pl.Series, layout: Scale) -> pl.Series:
     parts = texts.str.extract_groups(f"^{'[-/.]'.join(_LAYOUTS[layout])}(?:[ t]{_TIME})?$").struct.unnest()
     # Two-digit years follow POSIX: 69 is 1969 and 68 is 2068.
-    century = pl.when(pl.col("year").str.len_bytes() == 4).then(pl.lit(""))
-    century = century.when(pl.col("year") < "69").then(pl.lit("20")).otherwise(pl.lit("19"))
+    implied = pl.when(pl.col("year") < "69").then(pl.lit("20")).otherwise(pl.lit("19"))
+    century = pl.when(pl.col("year").str.len_bytes() == 2).then(implied).otherwise(pl.lit(""))
     days = parts.select(pl.format("{}{}-{}-{}", century, "year", "month", "day").str.to_date("%Y-%m-%d", strict=False))
     return days.to_series().cast(pl.Int32).cast(pl.Float64) * 86_400 + _seconds(parts).fill_null(0)

@@ -1,0 +1,101 @@
+"""Whether to believe a rule. Users' rules are often false, and a false one must not accuse correct cells."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from cellmend.profile.census import Chunks
+from cellmend.profile.tally import scramble
+from cellmend.rules.rule import Rule
+from cellmend.rules.survey import Survey
+from cellmend.table import Labels, Table
+
+# The share of tested rows that may break a rule while nothing else looks wrong with them. More would let a false rule
+# raise alarms; less would disbelieve a rule for finding what only it can. A model sees broken dependencies for itself,
+# so those get the least room, and a rule about one row is seldom false by accident, so it gets the most.
+ROOM_FOR_DEPENDENCY = 0.02
+ROOM_FOR_PAIRS = 0.05
+ROOM_FOR_ONE_ROW = 0.25
+# Exceptions that never make a rule doubtful, so that a small table can have errors too.
+GRACE = 2
+# Checked rows must bear a rule out this many times for each time they contradict it.
+CONFIRMATIONS = 4
+# A rule is proven when the model independently suspects this share of the rows that break it.
+PROVEN_SHARE = 0.9
+# Rows at fault shown to the model, for each rule. More give a steadier estimate and take longer.
+WITNESSES = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """`doubt` says why the rule is not believed. A `proven` rule may confirm a repair."""
+
+    survey: Survey
+    doubt: str | None = None
+    proven: bool = False
+    example: str = ""
+
+    @property
+    def rule(self) -> Rule:
+        return self.survey.rule
+
+    @property
+    def violations(self) -> int:
+        return self.survey.violations
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        rule, notes = f"rule {self.rule.title}", []
+        if self.violations:
+            count = f"broken by {self.violations:,} of the {self.survey.tested:,} rows it applies to"
+            doubtful = f"{rule} is doubtful and changes no cell: it is {count}, and {self.doubt}"
+            notes.append(doubtful if self.doubt else f"{rule} is {count}; in one case, {self.example}")
+        if any(predicate.scale == "unsure-first" for predicate in self.rule.predicates):
+            notes.append(f"{rule} skips dates that read two ways, as none shows whether day or month comes first")
+        return tuple(notes)
+
+
+def weigh(
+    surveys: Sequence[Survey], chunks: Chunks, labels: Labels, verdicts: Callable[[Table], pl.DataFrame]
+) -> tuple[Standing, ...]:
+    """Set each rule's violations against the labels and against a model's `verdicts`, which know nothing of rules."""
+    broken = [survey for survey in surveys if survey.violations]
+    if not broken:
+        return tuple(Standing(survey) for survey in surveys)
+    labelled = [label.row for label in labels]
+    parts = []
+    for chunk in chunks():
+        wanted = np.isin(chunk.rows, labelled)
+        draw = (scramble(chunk.rows) % 2**32) / 2**32
+        for survey in broken:
+            at = survey.faults(chunk)["at"].to_numpy()
+            wanted[at[draw[at] < WITNESSES / survey.violations]] = True
+        parts.append(chunk.take(np.flatnonzero(wanted)))
+    witnesses = Table.concat(parts)
+    suspects = verdicts(witnesses).filter(pl.col("probability") > 0.5)
+    return tuple(_weigh(s, witnesses, labels, suspects) if s.violations else Standing(s) for s in surveys)
+
+
+def _weigh(survey: Survey, witnesses: Table, labels: Labels, suspects: pl.DataFrame) -> Standing:
+    rule, faults = survey.rule, survey.faults(witnesses)
+    rows = witnesses.rows[faults["at"].to_numpy()]
+    alone = (faults["blame"].to_numpy() > 0.5) | rule.unique
+    wrong = np.isin(rows, [label.row for label in labels if label.wrong and label.column in rule.columns])
+    right = np.isin(rows, [label.row for label in labels if label.column == rule.likeliest]) & ~wrong
+    suspected = np.isin(rows, suspects.filter(pl.col("column").is_in(rule.columns))["row"].to_numpy())
+
+    # Of two evenly matched rows only one need be wrong.
+    errors = np.where(alone, 1, 0.5).sum()
+    explained = ((suspected | wrong) & ~right).sum()
+    unexplained = max(errors - explained, 0) * survey.violations / len(rows)
+    refuted = int((right & alone).sum())
+    room = ROOM_FOR_PAIRS if rule.dependent is None else ROOM_FOR_DEPENDENCY
+    doubt = None
+    if refuted * CONFIRMATIONS > wrong.sum():
+        doubt = f"you marked {refuted:,} of those as correct"
+    elif unexplained > GRACE + survey.tested * (room if rule.paired else ROOM_FOR_ONE_ROW):
+        doubt = f"nothing else points to an error in about {round(unexplained):,} of them"
+    proven = not doubt and not refuted and explained >= PROVEN_SHARE * errors
+    return Standing(survey, doubt, bool(proven), faults["evidence"][0])
