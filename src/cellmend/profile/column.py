@@ -9,13 +9,21 @@ import numpy as np
 
 from cellmend.profile.census import Vocabulary
 from cellmend.profile.letters import DIGIT, FOREIGN, LOWER, UPPER, Letters
+from cellmend.profile.near import NearIndex, distances, pick, slip_log_probability
 from cellmend.profile.ngrams import Trigrams
 from cellmend.profile.numbers import Numbers, parse
 from cellmend.profile.placeholders import placeholder
-from cellmend.profile.tally import Tally
+from cellmend.profile.tally import Tally, ranks
 from cellmend.table import Floats, Ints
 
 Features = dict[str, Floats]
+
+# The share of cells taken to be mistyped before the table has been judged.
+TYPO_RATE = 0.02
+# Near spellings tried for each value, itself included. More seldom holds the truth, and each is scored.
+NEIGHBOURS = 4
+# Where more cells than this hold a value of their own, one number being a digit away from another means nothing.
+SCATTERED = 0.3
 
 _FORMS = ("layout", "shape", "alphabet", "length")
 # The traits whose mean over the column says what is usual there.
@@ -61,6 +69,7 @@ class ColumnProfile:
 
     vocabulary: Vocabulary
     size: int
+    letters: Letters
     numbers: Numbers
     trigrams: Trigrams
     forms: tuple[tuple[Tally, Tally], ...]
@@ -70,12 +79,12 @@ class ColumnProfile:
     def of(cls, vocabulary: Vocabulary, letters: Letters, size: int) -> Self:
         texts, counts = vocabulary.texts, vocabulary.counts
         filled, keys = letters.lengths > 0, _form_keys(letters)
-        forms = tuple((Tally.of(key[filled], counts[filled]), Tally.of(key[filled])) for key in keys)
+        forms = tuple((Tally.gather(key[filled], counts[filled]), Tally.of(key[filled])) for key in keys)
         # The root keeps a common value from drowning the column, and its misspellings from outvoting it.
         trigrams = Trigrams.of(letters, np.sqrt(counts))
         numbers, parsed = Numbers.of(texts, counts)
         known = _describe(texts, counts, letters, keys, parsed, numbers, trigrams, forms)
-        return cls(vocabulary, size, numbers, trigrams, forms, known)
+        return cls(vocabulary, size, letters, numbers, trigrams, forms, known)
 
     def describe(self, texts: list[str]) -> Described:
         """Describe texts that are not in the vocabulary."""
@@ -91,6 +100,11 @@ class ColumnProfile:
     @cached_property
     def filled(self) -> int:
         return self.size - (int(self.known.counts[self.blank]) if self.blank >= 0 else 0)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """By id, the one for every other text included: a smoothed share of the rows."""
+        return (np.append(self.known.counts, 0) + 0.5) / (self.size + 1)
 
     @cached_property
     def novelty(self) -> float:
@@ -122,8 +136,46 @@ class ColumnProfile:
 
     def log_share(self, described: Described, ids: Ints, counts: Ints) -> Floats:
         """The log chance that a correct cell holds each text, given that `counts` other cells do."""
-        fresh = np.log(self.novelty) + described.traits["log_probability"][ids]
-        return np.logaddexp(np.log(np.maximum(counts - 0.5, 1e-300) / (self.size + 1)) - 1e4 * (counts < 1), fresh)  # type: ignore[no-any-return]
+        new = np.log(self.novelty) + described.traits["log_probability"][ids]
+        return np.where(counts > 0, np.log(np.maximum(counts - 0.5, 0.5) / (self.size + 1)), new)
+
+    @cached_property
+    def near(self) -> NearIndex:
+        return NearIndex.of(self.letters)
+
+    def neighbours(self, described: Described, ids: Ints) -> tuple[Ints, Ints]:
+        """Pairs of one of `ids` and the id of a text, no rarer, that is spelt nearly the same."""
+        if self.novelty > SCATTERED:
+            ids = ids[np.isnan(described.numbers[ids])]
+        if not len(ids):
+            return ids, ids
+        asked, found = self.near.neighbours(Letters.of(pick(described.texts, ids)), NEIGHBOURS)
+        asked = ids[asked]
+        keep = (asked != found) & (described.counts[found] >= described.counts[asked]) & (found != self.blank)
+        return asked[keep], found[keep]
+
+    @cached_property
+    def known_neighbours(self) -> tuple[Ints, Ints]:
+        ids = np.arange(1, len(self.known.texts))
+        return self.neighbours(self.known, ids[ids != self.blank])
+
+    @cached_property
+    def originals(self) -> Ints:
+        """For each id, that of the much commoner text of which it is probably a misspelling, or its own."""
+        known, (asked, found) = self.known, self.known_neighbours
+        commoner = known.counts[found] >= 3 * known.counts[asked]
+        asked, found = asked[commoner], found[commoner]
+        apart = distances(pick(known.texts, asked), pick(known.texts, found))
+        odds = self.log_share(known, found, known.counts[found]) - self.log_share(known, asked, known.counts[asked] - 1)
+        odds += np.log(max(self.novelty, TYPO_RATE)) + slip_log_probability(apart, known.traits["length"][found])
+        best = (ranks(asked, odds) == 0) & (odds > 0) & (apart <= 2)
+        originals = np.arange(len(known.texts) + 1)
+        originals[asked[best]] = found[best]
+        return originals
+
+    @cached_property
+    def misspelt(self) -> Ints:
+        return np.flatnonzero(self.originals != np.arange(len(self.originals)))
 
 
 def _form_keys(letters: Letters) -> list[Ints]:

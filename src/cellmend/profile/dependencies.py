@@ -48,7 +48,9 @@ class _Rows:
         covered = (np.r_[same, False] | np.r_[False, same]).mean()
         step = 1 + int(same.sum()) // max(MOST_COMPARISONS // self.ids.shape[1], 400)
         one, other = order[:-1][same][::step], order[1:][same][::step]
-        weight = self.information[one]
+        # One swollen group, such as a blank or a wrong value that has spread, must not hide all the others.
+        sizes = np.bincount(run := np.cumsum(np.r_[True, ~same]))[run[:-1][same][::step]]
+        weight = self.information[one] * np.minimum(np.median(np.unique(sizes)) / sizes, 1)[:, None]
         agreed = ((self.ids[one] == self.ids[other]) * weight).sum(0)
         chance = (self.share[one] * weight).sum(0)
         explained = (agreed - chance) / (weight.sum(0) - chance + 2)

@@ -7,7 +7,7 @@ import numpy as np
 
 from cellmend.profile.census import Census
 from cellmend.profile.dependencies import Dependency
-from cellmend.profile.tally import Tally, ranks, run_starts
+from cellmend.profile.tally import Tally, ranks, run_lengths, run_starts
 from cellmend.table import Bools, Floats, Ints
 
 # The grid on which each dependency's two parameters are fitted, and the most pairs of values that it is fitted to.
@@ -40,7 +40,7 @@ class Groups:
         vocabulary, radix = census.vocabularies[dependency.target], census.radix(dependency.target)
         keys, values = np.divmod(pairs.keys, radix)
         starts = run_starts(keys)
-        group = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+        group = np.repeat(np.arange(len(starts)), run_lengths(starts, len(keys)))
         sizes = np.bincount(group, pairs.counts, len(starts)).astype(np.int64)
 
         blank = values == vocabulary.index.get("", -1)
@@ -79,6 +79,21 @@ class Groups:
     def lift(self, together: Ints, others: Ints, share: Floats) -> Floats:
         """How much likelier a value is in a group of `others` rows, `together` of which hold it, than in the column."""
         return _lift(together, others, share, self.concentration, self.leak)
+
+    def cohesion(self) -> Floats:
+        """For each value, the share of the other rows in its rows' groups that hold it too. NaN if there are none."""
+        keys, values = np.divmod(self.pairs.keys, self.radix)
+        counts, others = self.pairs.counts, self.sizes.get(keys) - 1
+        agreed = np.bincount(values, counts * (counts - 1) / np.maximum(others, 1), self.radix)
+        rows = np.bincount(values, counts * (others > 0), self.radix)
+        return agreed / np.where(rows > 0, rows, np.nan)  # type: ignore[no-any-return]
+
+    def disorder(self) -> tuple[Floats, Floats]:
+        """For each group: how far its leader's share falls short of the usual one, and the weight of that evidence."""
+        others = np.maximum(self.sizes.counts - self.blanks[:-1] - 1, 0)
+        share = np.maximum(self.leader_counts[0, :-1] - 1, 0) / np.maximum(others, 1)
+        weight = others / (others + 2)
+        return (share @ weight) / (weight.sum() + 1e-9) - share, weight * self.dependency.strength
 
 
 def _lift(together: Ints, others: Ints, share: Floats, concentration: Floats | float, leak: Floats | float) -> Floats:

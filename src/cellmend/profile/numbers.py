@@ -15,8 +15,8 @@ from cellmend.table import Floats, Ints
 WITNESSES = 200
 
 _NUMBER = {
-    ".": re.compile(r"[-+]?(?:(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"),
-    ",": re.compile(r"[-+]?(?:[0-9]{1,3}(?:\.[0-9]{3})+|[0-9]+)(?:,[0-9]+)?"),
+    ".": re.compile(r"[-+]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"),
+    ",": re.compile(r"[-+]?(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]+)(?:,[0-9]+)?"),
 }
 _PLAIN = {".": str.maketrans("", "", ","), ",": str.maketrans(",", ".", ".")}
 _LARGEST = 1e30
@@ -71,7 +71,7 @@ class Numbers:
             float(rows / max(filled, 1)),
             numbers[order],
             np.cumsum(counts[order]) / max(rows, 1),
-            Tally.of(magnitudes(numbers[held]), counts[held]),
+            Tally.gather(magnitudes(numbers[held]), counts[held]),
         ), numbers
 
     def quantiles(self, *shares: float) -> Floats:

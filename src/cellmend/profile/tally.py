@@ -25,25 +25,27 @@ class Tally:
     counts: Ints
 
     @classmethod
-    def of(cls, keys: Ints, weights: Ints | Floats | None = None) -> Self:
-        if weights is None:
-            return cls(*np.unique(keys, return_counts=True))
-        distinct, inverse = np.unique(keys, return_inverse=True)
-        return cls(distinct, np.bincount(inverse, weights, len(distinct)).astype(np.int64))
+    def of(cls, keys: Ints) -> Self:
+        ordered = np.sort(keys)
+        starts = run_starts(ordered)
+        return cls(ordered[starts], run_lengths(starts, len(ordered)))
+
+    @classmethod
+    def gather(cls, keys: Ints, counts: Ints) -> Self:
+        """Add up the counts of equal keys. Quickest when the keys come in sorted runs."""
+        order = np.argsort(keys, kind="stable")
+        starts = run_starts(keys[order])
+        return cls(keys[order[starts]], np.add.reduceat(counts[order], starts))
 
     @classmethod
     def merge(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        keys = np.concatenate([part.keys for part in parts])
-        order = np.argsort(keys, kind="stable")  # Merges the sorted runs instead of sorting afresh.
-        starts = run_starts(keys[order])
-        counts = np.concatenate([part.counts for part in parts])[order]
-        return cls(keys[order[starts]], np.add.reduceat(counts, starts) if len(starts) else counts)
+        return cls.gather(np.concatenate([p.keys for p in parts]), np.concatenate([p.counts for p in parts]))
 
     @cached_property
     def _direct(self) -> Ints | None:
-        if len(self.keys) and (self.keys[0] < 0 or self.keys[-1] > DIRECT_SPREAD * len(self.keys)):
+        if len(self.keys) and (self.keys[0] < 0 or self.keys[-1] > DIRECT_SPREAD * len(self.keys) + 4096):
             return None
         slots = np.full(self.keys.max(initial=0) + 3, -1, np.int32)
         slots[self.keys + 1] = np.arange(len(self.keys))
@@ -71,12 +73,18 @@ def run_starts(ordered: Ints) -> Ints:
     return np.flatnonzero(first)
 
 
+def run_lengths(starts: Ints, total: int) -> Ints:
+    ends = np.empty_like(starts)
+    ends[:-1], ends[-1:] = starts[1:], total
+    return ends - starts
+
+
 def ranks(groups: Ints, scores: Floats | Ints) -> Ints:
     """Each item's place in its group, from 0 for the highest score. Ties keep their order."""
     order = np.lexsort((-scores, groups))
     starts = run_starts(groups[order])
     places = np.empty(len(order), np.int64)
-    places[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
+    places[order] = np.arange(len(order)) - np.repeat(starts, run_lengths(starts, len(order)))
     return places
 
 

@@ -1,0 +1,92 @@
+"""Candidates from a cell's row: the values that lead among the rows with the same keys."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cellmend.profile.groups import Groups
+from cellmend.profile.table import Profile
+from cellmend.table import Bools, Floats, Ints
+
+# A row contradicts its cell when the rest of its group gives a rival this share, and the cell's value is this many
+# times rarer there, or this many times less particular to the group. Looser finds little more and scores more cells.
+RIVAL_SHARE = 0.3
+RIVAL_LEAD = 4.0
+
+
+class Keys:
+    """The keys of a chunk's rows, with misspellings taken as their originals. Each key is worked out once."""
+
+    def __init__(self, profile: Profile, ids: list[Ints]) -> None:
+        self._census, self.ids, self.originals = profile.census, ids, profile.originals(ids)
+        self._found: dict[tuple[int, ...], tuple[Ints, Ints]] = {}
+
+    def of(self, groups: Groups) -> tuple[Ints, Ints]:
+        """Each row's key code, and the position of its group. Dependencies with the same key share their groups."""
+        key = groups.dependency.key
+        if key not in self._found:
+            codes = self._census.key_codes(key, self.originals)
+            self._found[key] = codes, groups.sizes.find(codes)
+        return self._found[key]
+
+    def respelt(self, groups: Groups, rows: Ints) -> Bools:
+        return np.any([self.ids[at][rows] != self.originals[at][rows] for at in groups.dependency.key], axis=0)  # type: ignore[no-any-return]
+
+
+def contradicted(groups: Groups, keys: Keys, shares: Floats, counted: bool) -> Ints:
+    """The rows whose group speaks for another value. `shares` is each id's share of the column."""
+    (codes, group), values = keys.of(groups), keys.ids[groups.dependency.target]
+    filled = np.maximum(np.append(groups.sizes.counts, 0) - groups.blanks - counted, 0) + min(groups.concentration, 3)
+    strong = groups.leader_counts >= RIVAL_SHARE * filled
+    # With the id of a lone leader in place of its rivals, most rows are cleared by one comparison.
+    lone = np.where(strong[1], -2, groups.leaders[0])
+    rows = np.flatnonzero(strong[0][group] & (lone[group] != values))
+    group, values = group[rows], values[rows]
+    place = (groups.leaders[0, group] == values).astype(np.intp)
+    rival, rivals = groups.leaders[place, group], groups.leader_counts[place, group]
+    own = np.maximum(groups.together(codes[rows], values) - counted, 0)
+    lead = RIVAL_LEAD * own * np.minimum(shares[rival] / shares[values], 1)
+    return rows[rivals > lead + groups.concentration * shares[values]]  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """For some cells of one column, arrays of [dependency, cell]: key code, group, and the group's other rows."""
+
+    groups: Sequence[Groups]
+    codes: Ints
+    positions: Ints
+    others: Ints
+    blanks: Ints
+    respelt: Bools
+
+    @classmethod
+    def of(cls, groups: Sequence[Groups], keys: Keys, rows: Ints, blank: Bools, counted: bool) -> Self:
+        shape = len(groups), len(rows)
+        codes, positions, others, blanks = (np.zeros(shape, np.int64) for _ in range(4))
+        respelt = np.zeros(shape, bool)
+        for at, each in enumerate(groups):
+            codes[at], positions[at] = (found[rows] for found in keys.of(each))
+            others[at] = np.maximum(np.append(each.sizes.counts, 0)[positions[at]] - counted, 0)
+            blanks[at] = np.maximum(each.blanks[positions[at]] - (blank & counted), 0)
+            respelt[at] = keys.respelt(each, rows)
+        return cls(groups, codes, positions, others, blanks, respelt)
+
+    def leaders(self) -> list[Ints]:
+        """For each cell, the two leading values of each of its groups, or -1 for one that leads nothing."""
+        return [
+            np.where(each.leader_counts[place, at] >= 0.15 * (others - blanks), each.leaders[place, at], -1)
+            for each, at, others, blanks in zip(self.groups, self.positions, self.others, self.blanks, strict=True)
+            for place in (0, 1)
+        ]
+
+    def support(self, cells: Ints, values: Ints, shares: Floats, own: bool) -> tuple[Ints, Floats]:
+        """By [dependency, item]: the other rows of the cell's group that hold the value, and the log of its lift."""
+        together = np.zeros((len(self.groups), len(cells)), np.int64)
+        lifts = np.zeros(together.shape, np.float32)
+        for at, each in enumerate(self.groups):
+            together[at] = np.maximum(each.together(self.codes[at, cells], values) - own, 0)
+            lifts[at] = np.log(each.lift(together[at], self.others[at, cells], shares))
+        return together, lifts

@@ -1,0 +1,37 @@
+"""Candidates for a value that belongs in another column: the cell that it traded places with."""
+
+import numpy as np
+
+from cellmend.profile.column import Described
+from cellmend.profile.near import pick
+from cellmend.profile.table import Profile
+from cellmend.table import Ints, Table
+
+# A value is at home elsewhere if that column holds it this many times more often.
+HOME_LEAD = 5
+
+
+def homes(profile: Profile, position: int, described: Described, ids: Ints) -> tuple[Ints, Ints]:
+    """For each value: how often another column holds it, and the column where it belongs or -1."""
+    places = [
+        next((place for place in profile.homes.get(text, ()) if place[1] != position), (0, -1))
+        for text in pick(described.texts, ids)
+    ]
+    counts, columns = np.array(places, np.int64).reshape(-1, 2).T
+    by_shape = np.array([profile.shape_homes.get(shape, -1) for shape in described.shapes[ids].tolist()], np.int64)
+    by_shape[(described.traits["shape_share"][ids] > 0.03) | (by_shape == position)] = -1
+    return counts, np.where(counts > HOME_LEAD * described.counts[ids], columns, by_shape)
+
+
+def displaced(chunk: Table, position: int, rows: Ints, home: Ints) -> tuple[Ints, list[str]]:
+    """Cells, and texts from their rows: the home column's after a swap, and the far neighbour's after a shift."""
+    cells: list[Ints] = [np.zeros(0, np.int64)]
+    texts: list[str] = []
+    for column in set(home[home >= 0].tolist()):
+        at = np.flatnonzero(home == column)
+        for source in (column, 2 * position - column)[: 1 + (abs(column - position) == 1)]:
+            if 0 <= source < len(chunk.columns):
+                other = chunk.columns[source]
+                cells.append(at)
+                texts += [text or "" for text in other.values.gather(other.codes[rows[at]]).to_list()]
+    return np.concatenate(cells), texts

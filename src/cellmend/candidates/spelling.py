@@ -1,0 +1,60 @@
+"""Candidates among the column's own values, by spelling."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from cellmend.candidates.query import Proposal, Query
+from cellmend.profile.letters import LONGEST
+from cellmend.profile.near import pick
+
+# Badly damaged values are compared with the commonest values only: as many as keep the comparisons of a whole
+# column near this budget, within these bounds.
+COMPARISONS = 400_000
+ANCHORS = (40, 500)
+LEAST_SIMILARITY = 45
+BATCH = 5_000
+
+
+def near_values(query: Query) -> Iterator[Proposal]:
+    """Values one slip away, or with the same letters in another order or case."""
+    column, known = query.column, len(query.column.known.texts)
+    asked, found = column.known_neighbours
+    wanted = np.zeros(known, bool)
+    wanted[query.ids[query.ids < known]] = True
+    new = column.neighbours(query.described, query.ids[query.ids >= known])
+    for values, others in ((asked[wanted[asked]], found[wanted[asked]]), new):
+        yield from map(Proposal, values.tolist(), pick(column.known.texts, others))
+
+
+def distant_values(query: Query) -> Iterable[Proposal]:
+    """The two common values that are most like each rare one."""
+    known, described = query.column.known, query.described
+    most = int(np.clip(COMPARISONS // max(len(known.texts), 1), *ANCHORS))
+    anchors = np.flatnonzero((known.counts[:most] > 1) & (known.traits["length"][:most] > 0))
+    strange = query.rare[(described.traits["rarest_trigram"][query.rare] < 3) & np.isnan(described.numbers[query.rare])]
+    strange = np.union1d(strange, query.odd)
+    if not len(anchors):
+        return
+    texts = [text[:LONGEST].lower() for text in pick(known.texts, anchors)]
+    bonus = 2 * np.log(known.counts[anchors], dtype=np.float32)
+    for start in range(0, len(strange), BATCH):
+        ids = strange[start : start + BATCH]
+        asked = [text[:LONGEST].lower() for text in pick(described.texts, ids)]
+        similarity = 100 * cdist(asked, texts, scorer=Indel.normalized_similarity, score_cutoff=LEAST_SIMILARITY / 100)
+        scores = (similarity + bonus) * ((similarity > 0) & (known.counts[anchors] > described.counts[ids, None]))
+        for _ in range(2):
+            best = scores.argmax(1)
+            found = np.flatnonzero(scores.max(1) > 0)
+            yield from map(Proposal, ids[found].tolist(), pick(known.texts, anchors[best[found]]))
+            scores[np.arange(len(ids)), best] = 0
+
+
+def corrected_values(query: Query) -> Iterator[Proposal]:
+    """What the user made of the same value elsewhere."""
+    if query.corrections:
+        for value, text in query.texts(query.ids):
+            if text in query.corrections:
+                yield Proposal(value, query.corrections[text])

@@ -1,0 +1,63 @@
+"""Candidates for values that occur once, whose truth is not in the column: mend one word."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from cellmend.candidates.query import Proposal, Query
+from cellmend.profile.letters import LONGEST
+from cellmend.profile.lexicon import english
+from cellmend.profile.words import WORD, cased_like
+
+# A change must make the words this much likelier, as a log, to be worth scoring.
+LEAST_GAIN = 3.0
+# A word in more distinct values than this is taken as meant, unless the lexicon lacks it.
+RARE_WORD = 2
+
+
+def mended_words(query: Query) -> Iterator[Proposal]:
+    words, position, listed = query.profile.words, query.position, english().shares
+    counts = words.columns[position]
+    if not counts or query.column.summary["letters"] < 0.25:
+        return
+    texts = query.texts(query.rare)
+    seen = set(WORD.findall("\n".join([text[:LONGEST] for _, text in texts]).lower()))
+    doubtful = {word for word in seen if counts[word] <= RARE_WORD and listed.get(word, 0) < 1e-5}
+    doubtful |= {word for word in seen if word not in listed and counts[word] < 0.02 * len(query.column.known.texts)}
+    respelt = words.respell(sorted(word for word in doubtful if len(word) > 1), position)
+
+    @cache
+    def share(word: str, own: int = 0) -> float:
+        return words.log_share(word.lower(), position, own)
+
+    def respaced(found: re.Match[str], text: str) -> Iterator[tuple[str, float]]:
+        """Texts in which a space next to this word, or within it, is put back."""
+        word, (start, end) = found[0], found.span()
+        before = share(word, 1)
+        for cut in range(2, len(word) - 1):
+            if word[:cut].lower() in words.table and word[cut:].lower() in words.table:
+                yield f"{text[: start + cut]} {text[start + cut :]}", share(word[:cut]) + share(word[cut:]) - before
+        if text[end : end + 1] == " " and (following := WORD.match(text, end + 1)):
+            other = following[0]
+            before += share(other, 1)
+            joined, rest = word + other, text[following.end() :]
+            yield text[:start] + joined + rest, share(joined) - before
+            for cut in (len(word) - 1, len(word) + 1):
+                if 0 < cut < len(joined):
+                    gain = share(joined[:cut]) + share(joined[cut:]) - before
+                    yield f"{text[:start]}{joined[:cut]} {joined[cut:]}{rest}", gain
+
+    for value, text in texts:
+        if doubtful.isdisjoint(WORD.findall(text[:LONGEST].lower())):
+            continue
+        options: list[tuple[str, float]] = []
+        matches = list(WORD.finditer(text, 0, LONGEST))
+        unlisted = [found[0].lower() not in listed and found[0].lower() in doubtful for found in matches]
+        for at, found in enumerate(matches):
+            if better := respelt.get(found[0].lower()):
+                mended = text[: found.start()] + cased_like(better.word, found[0]) + text[found.end() :]
+                options.append((mended, better.gain))
+            if any(unlisted[at : at + 2]):
+                options += respaced(found, text)
+        options.sort(key=lambda option: -option[1])
+        yield from (Proposal(value, mended, gain) for mended, gain in options[:2] if gain > LEAST_GAIN)

@@ -1,0 +1,59 @@
+"""The user's labels for one column, indexed by value, by shape and by the groups of its dependencies."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cellmend.candidates.context import Keys
+from cellmend.profile.letters import Letters
+from cellmend.profile.table import Profile
+from cellmend.table import Ints, Label, Labels, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Lessons:
+    """`told` gives, for each dependency and group, the id of the truth that the user saw there, or -1."""
+
+    labels: Labels
+    corrections: dict[str, str]
+    values: Counter[tuple[str, bool]]
+    shapes: Counter[tuple[int, bool]]
+    truths: Counter[str]
+    told: tuple[Ints, ...]
+
+    @classmethod
+    def of(cls, profile: Profile, position: int, labels: Labels, checked: Table, keys: Keys) -> Self:
+        place = {row: at for at, row in enumerate(checked.rows.tolist())}
+        rows = np.array([place[label.row] for label in labels], np.int64)
+        truths = profile.columns[position].vocabulary.ids(label.truth for label in labels)
+        known = truths < len(profile.columns[position].vocabulary.texts)
+        told = []
+        for groups in profile.groups[position]:
+            by_group = np.full(len(groups.blanks), -1)
+            by_group[keys.of(groups)[1][rows[known]]] = truths[known]
+            by_group[-1] = -1
+            told.append(by_group)
+        shapes = Letters.of([label.value for label in labels]).shapes().tolist() if labels else []
+        return cls(
+            labels,
+            {label.value: label.truth for label in labels if label.wrong},
+            Counter((label.value, label.wrong) for label in labels),
+            Counter(zip(shapes, (label.wrong for label in labels), strict=True)),
+            Counter(label.truth for label in labels),
+            tuple(told),
+        )
+
+
+def learn_lessons(profile: Profile, labels: Labels, checked: Table) -> tuple[Lessons, ...]:
+    by_column: list[list[Label]] = [[] for _ in profile.columns]
+    for label in labels:
+        by_column[label.column].append(label)
+    ids = profile.census.encode(checked)
+    # A checked row belongs to the group of its true key.
+    place = {row: at for at, row in enumerate(checked.rows.tolist())}
+    for label in labels:
+        ids[label.column][place[label.row]] = profile.columns[label.column].vocabulary.ids([label.truth])[0]
+    keys = Keys(profile, ids)
+    return tuple(Lessons.of(profile, at, tuple(each), checked, keys) for at, each in enumerate(by_column))

@@ -1,0 +1,95 @@
+"""A fitted model, and how it judges a chunk."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from cellmend.detect.examine import Examined, examine
+from cellmend.detect.prior import first_look, second_features, second_look, shipped
+from cellmend.detect.rates import Rates
+from cellmend.detect.suspects import Knowledge
+from cellmend.detect.verdicts import Detector, Opinions, settle, to_verdicts
+from cellmend.engine.study import study
+from cellmend.profile.census import Census, Chunks, count_values
+from cellmend.profile.table import Profile
+from cellmend.repair.suggest import WEAKEST, suggest
+from cellmend.table import Floats, Labels, Table
+
+# A table with fewer rows than this gives no evidence about any of them.
+FEWEST_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`detectors` speak beside the prior, and `arbiters` overrule it. `first` is the first look at `studied`."""
+
+    labels: Labels
+    checked: Table
+    knowledge: Knowledge
+    studied: Examined
+    first: Floats
+    rates: Rates
+    detectors: tuple[Detector, ...]
+    arbiters: tuple[Detector, ...]
+
+    @property
+    def census(self) -> Census:
+        return self.knowledge.profile.census
+
+    def meet(self, chunks: Chunks) -> "Model":
+        """Count another table's values, so that a new value that recurs there is not taken for a slip."""
+        counts = count_values(chunks).frames
+        met = tuple(dict(frame.filter(pl.col("count") > 1).iter_rows()) for frame in counts)
+        return replace(self, knowledge=replace(self.knowledge, met=met))
+
+    def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
+        """Judge a chunk. `counted` says that its rows are among those that the model was fitted to."""
+        if counted and np.array_equal(chunk.rows, self.studied.chunk.rows):
+            found = self._suggest(self.studied, self.first)
+        else:
+            examined = examine(self.knowledge, chunk, counted)
+            found = self._suggest(examined, first_look(shipped().first, examined))
+        return self._settle(chunk, found).filter(pl.col("probability") >= WEAKEST)
+
+    def repair(self, chunk: Table, probabilities: Floats, counted: bool = True) -> pl.DataFrame:
+        """Give suggestions for another detector's probabilities, which are by [row, column]."""
+        examined = examine(self.knowledge, chunk, counted, probabilities >= WEAKEST)
+        verdicts = self._settle(chunk, self._suggest(examined, first_look(shipped().first, examined), probabilities))
+        order = np.argsort(chunk.rows)
+        rows = order[np.searchsorted(chunk.rows, verdicts["row"].to_numpy(), sorter=order)]
+        given = pl.Series("probability", probabilities[rows, verdicts["column"].to_numpy()], pl.Float64)
+        return verdicts.with_columns(given, confidence=pl.min_horizontal("confidence", given)).filter(given >= WEAKEST)
+
+    @cached_property
+    def missed(self) -> float:
+        """The share of this table's errors that the findings are expected to leave out."""
+        if not self.studied.columns:
+            return 0.0
+        features = second_features(self.studied, self.first, self.rates, self.knowledge.lessons)
+        probability = second_look(shipped().second, features)
+        return float(probability[probability <= 0.5].sum() / (probability.sum() + 1))
+
+    def _suggest(self, examined: Examined, first: Floats, given: Floats | None = None) -> list[Opinions]:
+        if not examined.columns or self.census.size < FEWEST_ROWS:
+            return []
+        features = second_features(examined, first, self.rates, self.knowledge.lessons)
+        if given is None:
+            probability = second_look(shipped().second, features)
+        else:
+            probability = np.concatenate([given[each.suspects.rows, each.suspects.position] for each in examined.columns])
+        return suggest(self.knowledge, shipped().ranker, examined, features, probability)
+
+    def _settle(self, chunk: Table, found: list[Opinions]) -> pl.DataFrame:
+        beside = [opinions for detector in self.detectors for opinions in detector.opinions(chunk)]
+        above = [opinions for arbiter in self.arbiters for opinions in arbiter.opinions(chunk)]
+        return settle(to_verdicts(chunk, found + beside), to_verdicts(chunk, above))
+
+
+def learn(census: Census, labels: Labels, checked: Table) -> Model:
+    """Fit a model. `checked` holds the rows that `labels` speak of."""
+    profile = Profile.of(census)
+    knowledge, studied = study(profile, labels, checked)
+    first = first_look(shipped().first, studied)
+    return Model(labels, checked, knowledge, studied, first, Rates.of(studied, first, knowledge.lessons), (), ())

@@ -1,0 +1,47 @@
+"""The learned noise run backwards: how well a policy explains a value as a spoiled copy of another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from cellmend.noise.policy import Policy
+from cellmend.noise.transformations import Transformation
+
+# Longer pieces than this belong to one example, and say nothing of other values.
+LONGEST_PIECE = 4
+# An edit seen in fewer examples than this, or in a smaller share of them, is chance and is not inverted.
+HABIT_EXAMPLES, HABIT_SHARE = 3, 0.01
+MOST_HABITS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    """`edits` is the policy's distribution over its short transformations, and `marks` over what they leave behind."""
+
+    policy: Policy
+    examples: int
+    edits: dict[Transformation, float]
+    marks: dict[str, float]
+
+    @classmethod
+    def learn(cls, examples: Sequence[tuple[str, str]]) -> Self:
+        """Learn from (truth, value) pairs."""
+        policy = Policy.learn(examples)
+        short = {
+            edit: probability
+            for edit, probability in policy.probabilities.items()
+            if max(map(len, edit)) <= LONGEST_PIECE and not set(edit.old) & set(edit.new)
+        }
+        # With few examples every edit would look typical.
+        mass = sum(short.values()) * (1 + HABIT_EXAMPLES / max(len(examples), 1))
+        edits = {edit: probability / mass for edit, probability in short.items()}
+        marks: Counter[str] = Counter()
+        for edit, probability in edits.items():
+            marks[edit.new] += probability  # type: ignore[assignment]
+        return cls(policy, len(examples), edits, dict(marks))
+
+    def habits(self) -> list[Transformation]:
+        """The edits that leave a mark often enough to be worth undoing, commonest first."""
+        least = max(HABIT_SHARE, HABIT_EXAMPLES / (self.examples + HABIT_EXAMPLES) / 2)
+        return [edit for edit in self.edits if edit.new and self.marks[edit.new] > 4 * least][:MOST_HABITS]

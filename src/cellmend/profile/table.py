@@ -1,0 +1,96 @@
+"""The profile of a whole table, worked out from its census."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from cellmend.profile.census import Census
+from cellmend.profile.column import ColumnProfile
+from cellmend.profile.dependencies import Dependency
+from cellmend.profile.groups import Groups
+from cellmend.profile.letters import Letters
+from cellmend.profile.tally import Tally
+from cellmend.profile.words import Words
+from cellmend.table import Floats, Ints
+
+# The commonest values of each column, by which a value in the wrong column is recognised.
+TYPICAL_VALUES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """`groups` lists each column's dependencies, strongest first. In their keys, a misspelling counts as its original."""
+
+    census: Census
+    columns: tuple[ColumnProfile, ...]
+    groups: tuple[tuple[Groups, ...], ...]
+
+    @classmethod
+    def of(cls, census: Census) -> Self:
+        columns = tuple(ColumnProfile.of(each, Letters.of(each.texts), census.size) for each in census.vocabularies)
+        groups: list[list[Groups]] = [[] for _ in columns]
+        for dependency, pairs in zip(census.dependencies, census.pairs, strict=True):
+            pairs = _merge_misspelt_keys(census, columns, dependency, pairs)
+            groups[dependency.target].append(Groups.of(census, dependency, pairs))
+        return cls(census, columns, tuple(map(tuple, groups)))
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(column.known.texts if column.numbers.share < 0.9 else [] for column in self.columns)
+
+    @cached_property
+    def homes(self) -> dict[str, list[tuple[int, int]]]:
+        """For the typical values of the table: (count, column) wherever they repeat."""
+        homes: dict[str, list[tuple[int, int]]] = {}
+        for position, column in enumerate(self.columns):
+            for text, count in zip(column.known.texts, column.known.counts[:TYPICAL_VALUES].tolist(), strict=False):
+                if text and count > 1:
+                    homes.setdefault(text, []).append((count, position))
+        return {text: sorted(places, reverse=True)[:2] for text, places in homes.items()}
+
+    @cached_property
+    def shape_homes(self) -> dict[int, int]:
+        """For each shape that most cells of a column have: that column."""
+        shapes = [(column.forms[1][0], position) for position, column in enumerate(self.columns) if column.filled]
+        return {
+            int(rows.keys[rows.counts.argmax()]): position
+            for rows, position in shapes
+            if 2 * rows.counts.max() > rows.counts.sum()
+        }
+
+    @cached_property
+    def cohesion(self) -> tuple[Floats, ...]:
+        """For each value: how often the rows that share a key with its rows hold it too, in its best dependency."""
+        return tuple(
+            np.fmax.reduce([np.full(self.census.radix(position), np.nan), *(each.cohesion() for each in groups)])
+            for position, groups in enumerate(self.groups)
+        )
+
+    @cached_property
+    def disorder(self) -> tuple[Floats, ...]:
+        """For each value: how much less its rows agree on the columns that it determines than other values' rows."""
+        sums = [np.zeros((2, self.census.radix(position))) for position in range(len(self.columns))]
+        for groups in (each for listed in self.groups for each in listed if len(each.dependency.key) == 1):
+            disorder, weight = groups.disorder()
+            sums[groups.dependency.key[0]][:, groups.sizes.keys] += disorder * weight, weight
+        return tuple(total / (weight + 0.1) for total, weight in sums)
+
+    def originals(self, ids: list[Ints]) -> list[Ints]:
+        """Each key column's ids, with misspellings replaced by their originals."""
+        keys = {column for dependency in self.census.dependencies for column in dependency.key}
+        return [self.columns[at].originals[each] if at in keys else each for at, each in enumerate(ids)]
+
+
+def _merge_misspelt_keys(
+    census: Census, columns: tuple[ColumnProfile, ...], dependency: Dependency, pairs: Tally
+) -> Tally:
+    if not any(columns[column].misspelt.size for column in dependency.key):
+        return pairs
+    radix = census.radix(dependency.target)
+    (rest, values), keys, scale = np.divmod(pairs.keys, radix), 0, 1
+    for column in reversed(dependency.key):
+        rest, ids = np.divmod(rest, census.radix(column))
+        keys, scale = keys + columns[column].originals[ids] * scale, scale * census.radix(column)
+    return Tally.gather(keys * radix + values, pairs.counts)

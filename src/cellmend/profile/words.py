@@ -1,0 +1,91 @@
+"""The words of a table, counted once for each distinct value so that a misspelling gains nothing by repeating."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+from typing import NamedTuple, Self
+
+from cellmend.profile.letters import LONGEST, Letters
+from cellmend.profile.lexicon import english
+from cellmend.profile.near import NearIndex, distances
+
+WORD = re.compile(r"[^\W\d_]+")
+# How a word's chance is shared between its column, the rest of the table, the lexicon and being new.
+COLUMN, TABLE, LEXICON, NEW = 0.6, 0.15, 0.15, 0.1
+# A new word is spelt from about this many letters, equally likely.
+LETTERS = 14
+MOST_INDEXED = 100_000
+
+
+class Respelling(NamedTuple):
+    """A likelier word, and the log of how much likelier."""
+
+    word: str
+    gain: float
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Counts of lower-cased words for each column and for the table."""
+
+    columns: tuple[Counter[str], ...]
+    table: Counter[str]
+
+    @classmethod
+    def of(cls, columns: Iterable[Sequence[str]]) -> Self:
+        counted = tuple(Counter(WORD.findall("\n".join([text[:LONGEST] for text in texts]).lower())) for texts in columns)
+        table: Counter[str] = Counter()
+        for counts in counted:
+            table.update(counts)
+        return cls(counted, table)
+
+    @cached_property
+    def totals(self) -> list[int]:
+        return [counts.total() + 20 for counts in (*self.columns, self.table)]
+
+    @cached_property
+    def repeated(self) -> list[str]:
+        return [word for word, count in self.table.most_common(MOST_INDEXED) if count > 1]
+
+    @cached_property
+    def near(self) -> NearIndex:
+        return NearIndex.of(Letters.of(self.repeated))
+
+    def log_share(self, word: str, column: int, own: int = 0) -> float:
+        """The log chance of a word in a column, with `own` of its occurrences there left out."""
+        return log(
+            COLUMN * max(self.columns[column].get(word, 0) - own, 0) / self.totals[column]
+            + TABLE * max(self.table.get(word, 0) - own, 0) / self.totals[-1]
+            + LEXICON * english().shares.get(word, 0.0)
+            + NEW * LETTERS ** -min(len(word) + 1, 40)
+        )
+
+    def respell(self, words: list[str], column: int) -> dict[str, Respelling]:
+        """For each word that has one, the likeliest word one slip away, in the table or the lexicon."""
+        letters, lexicon = Letters.of(words), english()
+        pairs = [
+            (words[asked], listed[found])
+            for listed, index in ((self.repeated, self.near), (lexicon.words, lexicon.near))
+            for asked, found in zip(*(ids.tolist() for ids in index.neighbours(letters, 4)), strict=True)
+        ]
+        apart = distances([word for word, _ in pairs], [other for _, other in pairs])
+        best: dict[str, Respelling] = {}
+        for (word, other), distance in zip(pairs, apart.tolist(), strict=True):
+            if distance == 1:
+                gain = self.log_share(other, column) - self.log_share(word, column, own=1)
+                if word not in best or gain > best[word].gain:
+                    best[word] = Respelling(other, gain)
+        return best
+
+
+def cased_like(word: str, model: str) -> str:
+    """Write a lower-cased word in the case of another, which may be mistyped.
+
+    >>> cased_like("forest", "oFrest"), cased_like("oak", "OKA")
+    ('Forest', 'OAK')
+    """
+    capitals = sum(map(str.isupper, model))
+    return word.upper() if capitals > max(len(model) / 2, 1) else word.capitalize() if capitals else word

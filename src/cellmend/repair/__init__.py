@@ -1,0 +1,1 @@
+"""What a wrong cell should have been, and why."""

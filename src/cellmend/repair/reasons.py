@@ -1,0 +1,91 @@
+"""Name the kind of each error, and give its evidence in a sentence."""
+
+from typing import NamedTuple
+
+from cellmend.detect.verdicts import quote
+from cellmend.profile.column import ColumnProfile
+from cellmend.table import Kind
+
+
+class Case(NamedTuple):
+    """What is known of one doubtful cell. `truth` is its best candidate, which `key` (if any) speaks for."""
+
+    name: str
+    value: str
+    peers: int
+    absent: bool
+    number: float
+    shape_share: float
+    home: str | None
+    truth: str | None
+    truth_count: int
+    near: bool
+    corrected: bool
+    key: str | None
+    together: int
+    others: int
+
+
+def explain(case: Case, column: ColumnProfile) -> tuple[Kind, str]:
+    kind, evidence = _kind(case, column), _support(case)
+    if evidence and kind in ("typo", "format", "conflict"):
+        return kind, evidence
+    return kind, "; ".join(filter(None, (_oddity(case, kind, column), evidence)))
+
+
+def _kind(case: Case, column: ColumnProfile) -> Kind:
+    if case.absent:
+        return "missing"
+    if case.truth is not None and _skeleton(case.truth) == _skeleton(case.value) and case.number != case.number:
+        return "format"
+    if case.home is not None and not case.near:
+        return "misplaced"
+    if case.key and not case.near and (case.peers or case.number == case.number):
+        return "conflict"
+    if case.number == case.number and column.numbers.share > 0.5:
+        low, high = column.numbers.quantiles(0.02, 0.98)
+        if not low <= case.number <= high:
+            return "outlier"
+    if case.near:
+        return "typo"
+    return "conflict" if case.peers > 2 else "outlier"
+
+
+def _skeleton(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _support(case: Case) -> str | None:
+    if case.truth is None:
+        return None
+    truth = quote(case.truth)
+    if case.key and case.others == 1:
+        return f"the other row with {case.key} has {case.name} {truth}"
+    if case.key:
+        return f"{case.together:,} of the {case.others:,} other rows with {case.key} have {case.name} {truth}"
+    if case.corrected:
+        return f"you corrected this value to {truth} in another row"
+    if case.truth_count:
+        own = f", and {_rows(case.peers + 1)} this value" if case.near else ""
+        return f"{_rows(case.truth_count)} {truth}{own}"
+    return f"{truth} is {'nearly the same and ' if case.near else ''}more like the other values of {case.name}"
+
+
+def _oddity(case: Case, kind: Kind, column: ColumnProfile) -> str:
+    if kind == "missing":
+        held = f"{quote(case.value)} stands for no value" if case.value else "the cell is blank"
+        return f"{held}, while {1 - (case.peers + 1) / max(column.size, case.peers + 1):.0%} of the rows hold something else"
+    if kind == "misplaced":
+        return f"{quote(case.value)} looks like a value of {case.home}"
+    if case.number == case.number and column.numbers.share > 0.5 and kind == "outlier":
+        low, high = column.numbers.quantiles(0.02, 0.98)
+        return f"96% of the numbers in {case.name} lie between {low:,.10g} and {high:,.10g}"
+    if case.peers > 2:
+        return f"the {case.peers + 1:,} rows with {quote(case.value)} have less in common than those of other values"
+    if case.shape_share < 0.05:
+        return f"{case.shape_share:.1%} of the other values of {case.name} are written like this one"
+    return f"{_rows(case.peers + 1)} this value, and its characters are unusual in {case.name}"
+
+
+def _rows(count: int) -> str:
+    return "1 row has" if count == 1 else f"{count:,} rows have"

@@ -1,0 +1,1 @@
+"""Train the prior that ships in the package: `python -m training CORPUS`."""

@@ -1,0 +1,49 @@
+"""Spoil a table. Variety matters more than volume, so every table gets its own kinds of error and its own rates."""
+
+import numpy as np
+from training.slips import MAKERS, Setting, one_value, other_rows, typos
+from training.tables import Cells, Corpus
+
+CLEAN_SHARE = 0.22
+RATES = (0.002, 0.3)
+
+
+def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
+    dirty = clean.copy()
+    if rng.random() < CLEAN_SHARE:
+        return dirty
+    rows, columns = clean.shape
+    rate = RATES[0] * (RATES[1] / RATES[0]) ** (rng.random() ** 0.7)
+    makers, weights = list(MAKERS), np.array(list(MAKERS.values()))
+    used = rng.choice(len(makers), rng.choice([1, 2, 3, 4, 6, 9]), replace=False, p=weights / weights.sum())
+    mix, reach, uneven = rng.dirichlet(2 + weights[used]), rng.choice([0.3, 0.6, 0.85, 1]), rng.choice([0.1, 0.5, 1])
+    seed, blanks_too = rng.integers(2**32), rng.random() < 0.15
+
+    for column in range(columns):
+        values = [text for text in clean[:, column] if text]
+        if not values or rng.random() > reach:
+            continue
+        own_rate = min(rate * rng.lognormal(0, uneven), 0.45)
+        hit = np.flatnonzero((rng.random(rows) < own_rate) & ((clean[:, column] != "") | blanks_too))
+        kinds = rng.choice(used, len(hit), p=rng.dirichlet(mix * len(used) / uneven + 0.01))
+        for kind in np.unique(kinds):
+            maker = makers[kind]
+            # Where nothing else in the row could betray it, another row's value is only noise in the labels.
+            if maker in (other_rows, one_value) and rng.random() < 0.5 and len(set(values)) > 0.9 * len(values):
+                maker = typos
+            slip = maker(Setting(values, corpus.any_value, np.random.default_rng([seed, kind]), rng))
+            for row in hit[kinds == kind]:
+                dirty[row, column] = slip(clean[row, column])
+    if columns > 2 and rng.random() < 0.15:
+        _displace(dirty, np.flatnonzero(rng.random(rows) < min(rate, 0.05)), rng)
+    return dirty
+
+
+def _displace(cells: Cells, rows: np.ndarray, rng: np.random.Generator) -> None:
+    """Swap two columns in some rows, or shift a run of their cells along by one."""
+    one, other = np.sort(rng.choice(cells.shape[1], 2, replace=False))
+    if rng.random() < 0.7:
+        cells[rows, one], cells[rows, other] = cells[rows, other], cells[rows, one]
+    else:
+        cells[rows, one + 1 : other + 1] = cells[rows, one:other]
+        cells[rows, one] = ""

@@ -1,0 +1,89 @@
+"""Correct tables to spoil: cuts of real ones, and joins made of their rows."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Cells = NDArray[np.object_]
+
+MOST_COLUMNS = 14
+JOINED_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Corpus:
+    tables: Sequence[Cells]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Corpus":
+        """Read every CSV file, without the rows that a `natural.json` beside the folder lists as really wrong."""
+        listing = folder.resolve().parent / "natural.json"
+        errors = json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else []
+        tables = []
+        for path in sorted(folder.glob("*.csv")):
+            frame = pl.read_csv(path, infer_schema=False).fill_null("")
+            cells, kept = frame.to_numpy().astype(object), np.ones(frame.height, bool)
+            for error in errors:
+                if error["table"] == f"{folder.name}/{path.name}":
+                    kept &= cells[:, frame.columns.index(error["column"])] != error["value"]
+            if kept.sum() >= 50:
+                tables.append(cells[kept])
+        return cls(tables)
+
+    def draw(self, rng: np.random.Generator) -> Cells:
+        return self._join(rng) if rng.random() < JOINED_SHARE else self._cut(rng)
+
+    def any_value(self, rng: np.random.Generator) -> str:
+        table = self.tables[rng.integers(len(self.tables))]
+        return str(table.flat[rng.integers(table.size)])[:30]
+
+    def _cut(self, rng: np.random.Generator) -> Cells:
+        table = self.tables[rng.integers(len(self.tables))]
+        rows = min(len(table), int(np.exp(rng.uniform(np.log(60), np.log(7000)))))
+        if rng.random() < 0.7:
+            start = rng.integers(len(table) - rows + 1)
+            table = table[start : start + rows]
+        else:
+            table = table[rng.choice(len(table), rows, replace=False)]
+        return _some_columns(table, int(rng.integers(4, MOST_COLUMNS + 6)), rng)
+
+    def _join(self, rng: np.random.Generator) -> Cells:
+        """Facts about a few kinds of entity, whose keys have long tails, beside columns that depend on nothing."""
+        rows = int(np.exp(rng.uniform(np.log(200), np.log(20_000 if rng.random() < 0.15 else 3_000))))
+        parts = []
+        for _ in range(rng.integers(1, 4)):
+            table = _some_columns(self.tables[rng.integers(len(self.tables))], int(rng.integers(2, 6)), rng, 0.9)
+            entities = min(len(table), max(4, int(rows / np.exp(rng.uniform(np.log(1.5), np.log(80))))))
+            weights = np.arange(1, entities + 1) ** -rng.choice([0, 0.5, 1, 1.3])
+            parts.append(table[rng.choice(len(table), entities, replace=False)][rng.choice(entities, rows, p=weights / weights.sum())])
+        for _ in range(rng.integers(0, 4)):
+            parts.append(_measurements(rows, rng)[:, None])
+        return np.hstack(parts)
+
+
+def _some_columns(table: Cells, wanted: int, rng: np.random.Generator, filled_only: float = 0.4) -> Cells:
+    columns = np.arange(table.shape[1])
+    if rng.random() < filled_only:
+        filled = columns[(table[:300] == "").mean(0) < 0.02]
+        columns = filled if len(filled) > 1 else columns
+    return table[:, np.sort(rng.choice(columns, min(wanted, len(columns), MOST_COLUMNS), replace=False))]
+
+
+def _measurements(rows: int, rng: np.random.Generator) -> Cells:
+    """A serial number, or numbers with a bell, a heavy tail or many zeros."""
+    scale = 10 ** rng.uniform(0, 4)
+    numbers = [
+        rng.permutation(rows) + int(scale),
+        rng.normal(rng.choice([0, 1, 4, 10]) * scale, scale, rows),
+        rng.lognormal(np.log(scale), rng.uniform(0.2, 2), rows),
+        rng.lognormal(np.log(scale), rng.uniform(0.5, 2), rows) * (rng.random(rows) < rng.uniform(0.1, 0.8)),
+        rng.integers(1, rng.choice([3, 6, 13, 32, 100]), rows),
+    ][rng.integers(5)]
+    decimals = rng.choice([0, 0, 1, 2])
+    written = (lambda number: str(round(float(number), decimals))) if rng.random() < 0.4 else f"{{:.{decimals}f}}".format
+    return np.array([written(number) for number in numbers.tolist()], object)
