@@ -1,6 +1,6 @@
 """Counting the violations of a rule, row by row."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -32,9 +32,9 @@ class Conflicts:
     @classmethod
     def of(cls, rule: Rule, table: Table) -> Self:
         forward, backward = set(rule.predicates), {predicate.mirrored() for predicate in rule.predicates}
-        if forward == backward:
-            return cls((_term(1, forward, table),))
-        return cls((_term(1, forward, table), _term(1, backward, table), _term(-1, forward | backward, table)))
+        compared = {predicate: compare(predicate, table) for predicate in forward | backward if predicate.paired}
+        terms = [(1, forward)] if forward == backward else [(1, forward), (1, backward), (-1, forward | backward)]
+        return cls(tuple(_term(sign, predicates, compared, table) for sign, predicates in terms))
 
     def weigh(self, weights: Floats) -> Floats:
         """For each row, the total weight of the rows in conflict with it. An exact copy of the row may be one."""
@@ -75,11 +75,13 @@ def violations(rule: Rule, table: Table, among: Table | None = None) -> Ints:
     return np.rint(counts).astype(np.int64)
 
 
-def _term(sign: int, predicates: Collection[Predicate], table: Table) -> _Term:
+def _term(
+    sign: int, predicates: Collection[Predicate], compared: Mapping[Predicate, Comparison], table: Table
+) -> _Term:
     first, second = (breaks((p for p in predicates if not p.paired and p.left.row == row), table) for row in (0, 1))
     comparisons = []
     for predicate in (p for p in predicates if p.paired):
-        comparison = compare(predicate, table)
+        comparison = compared[predicate]
         # An order beside its reverse is an equality or impossible. Saying so spares the dearest kind of count.
         if predicate.operator in ORDERS and replace(predicate, operator=ORDERS[predicate.operator]) in predicates:
             first = first & (predicate.operator in ("<=", ">="))

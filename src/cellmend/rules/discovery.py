@@ -10,27 +10,29 @@ from rapidfuzz.distance import OSA
 
 from cellmend.errors import InputError
 from cellmend.profile.census import Census, Chunks, Vocabulary, count_values
-from cellmend.profile.tally import scramble
+from cellmend.profile.tally import Tally, run_starts, scramble
 from cellmend.rules.parsing import parse
 from cellmend.rules.plain import dependency, membership
 from cellmend.rules.rule import Rule
 from cellmend.rules.scales import CANDIDATES, DATES, NUMBERS, blanks, read
 from cellmend.rules.scanner import spell
 from cellmend.rules.survey import Survey, survey
-from cellmend.table import Column, Floats, Table
+from cellmend.table import Column, Floats, Ints, Table
 
 # Rows that a rule must apply to. With fewer, too many rules hold by chance.
 LEAST_SUPPORT = 20
 # How much of a column its key must explain beyond chance. Lower, and every key "determines" a near-constant column.
 LEAST_STRENGTH = 0.4
-# A list of valid values has at most this many, each seen this often and not one edit from a far commoner one.
+# For the same reason, a key may leave only this share of the exceptions that having no key would.
+LEFT_TO_CHANCE = 0.3
+# A list of valid values has at most this many, each seen this often and not spelled like a far commoner one.
 MOST_LISTED, LEAST_SEEN, FAR_COMMONER = 12, 3, 10
 # Longest text that is taken for a code with a fixed pattern.
 LONGEST_CODE = 40
 # An order between two columns is news only if it fails this often once their rows are shuffled apart.
 LEAST_SURPRISE = 0.15
-# Columns that are tried against each other for an order; the work grows with the square.
-MOST_ORDERED = 60
+# Columns that are tried against all others as a key, or for an order; the work grows with the square.
+MOST_CROSSED = 60
 
 _CLASSES = ("[0-9]", "[A-Z]", "[a-z]")
 
@@ -66,9 +68,7 @@ def _guesses(census: Census, tolerance: float) -> Iterator[str]:
     names, sample = census.names, census.sample
     if len(sample) < LEAST_SUPPORT:
         return
-    for found in sorted(census.dependencies, key=lambda found: (found.key, found.target)):
-        if found.strength >= LEAST_STRENGTH:
-            yield dependency(found.key, found.target, names).text
+    yield from _dependencies(census, tolerance)
     ordered = {}
     for position, (column, vocabulary) in enumerate(zip(sample.columns, census.vocabularies, strict=True)):
         name, filled = spell(column.name), column.counts() * ~blanks(column.values)
@@ -79,18 +79,44 @@ def _guesses(census: Census, tolerance: float) -> Iterator[str]:
         if kind:
             ordered[name] = kind, numbers
         pattern = _pattern(column, (1 - tolerance) * filled.sum())
-        if np.count_nonzero(filled) >= (1 - tolerance) * filled.sum() and (not kind or _serial(kind, numbers, pattern)):
+        distinct = np.count_nonzero(filled) >= (1 - tolerance) * filled.sum()
+        if naming := distinct and (not kind or _serial(kind, numbers, pattern)):
             yield f"{name} unique"
         if not kind and (listed := _categories(vocabulary)):
             yield membership(position, listed, names).text
         elif pattern:
             yield f"{name} matches {pattern}"
-        elif kind == "number":
+        elif kind == "number" and not naming:
             yield f"{name} >= 0"
     shuffle = np.argsort(scramble(sample.rows, census.seed))
-    for (low, (kind, lows)), (high, (other, highs)) in permutations(list(ordered.items())[:MOST_ORDERED], 2):
+    for (low, (kind, lows)), (high, (other, highs)) in permutations(list(ordered.items())[:MOST_CROSSED], 2):
         if kind == other and np.mean(lows > highs) <= tolerance and np.mean(lows > highs[shuffle]) >= LEAST_SURPRISE:
             yield f"{low} <= {high}"
+
+
+def _dependencies(census: Census, tolerance: float) -> Iterator[str]:
+    """The census keeps only the best few keys of each column, so its single keys are tried on the other columns too."""
+    found = {(d.key, d.target) for d in census.dependencies if d.strength >= LEAST_STRENGTH}
+    columns = census.sample.columns
+    filled = [~blanks(column.values)[column.codes] for column in columns]
+    for key in sorted({key[0] for key, _ in found if len(key) == 1})[:MOST_CROSSED]:
+        repeated = filled[key] & (columns[key].counts()[columns[key].codes] > 1)
+        for target, column in enumerate(columns):
+            rows = repeated & filled[target]
+            exceptions, freedom = _exceptions(columns[key].codes[rows], column.codes[rows])
+            by_chance, _ = _exceptions(np.zeros(rows.sum(), int), column.codes[rows])
+            explains = exceptions * rows.sum() < LEFT_TO_CHANCE * by_chance * freedom
+            if target != key and explains and exceptions <= tolerance * freedom:
+                found.add(((key,), target))
+    return (dependency(key, target, census.names).text for key, target in sorted(found))
+
+
+def _exceptions(keys: Ints, values: Ints) -> tuple[int, int]:
+    """The rows that lack their key's commonest value, and the most that could."""
+    span = int(values.max(initial=0)) + 1
+    pairs = Tally.of(keys.astype(np.int64) * span + values)
+    starts = run_starts(pairs.keys // span)
+    return len(keys) - int(np.maximum.reduceat(pairs.counts, starts).sum()), len(keys) - len(starts)
 
 
 def _reading(column: Column, enough: float) -> tuple[str | None, Floats]:
@@ -113,7 +139,7 @@ def _categories(vocabulary: Vocabulary) -> list[str]:
         if count < LEAST_SEEN:
             break
         commoner = (other for other, seen in listed.items() if seen >= FAR_COMMONER * count and len(other) > 1)
-        if text.strip() and not any(OSA.distance(text, other, score_cutoff=1) <= 1 for other in commoner):
+        if text.strip() and not any(OSA.distance(text, other) <= max(len(other) // 4, 1) for other in commoner):
             listed[text] = count
         if len(listed) > MOST_LISTED:
             return []

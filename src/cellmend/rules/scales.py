@@ -40,8 +40,7 @@ def read(texts: pl.Series, scale: Scale) -> pl.Series:
     """
     texts = texts.str.strip_chars().str.to_lowercase()
     if scale in NUMBERS:
-        bare = texts.fill_null("").str.replace_all(r"[\p{Sc}%\s]", "").str.replace("−", "-", literal=True)
-        return pl.Series(numbers.parse(bare.to_list(), "." if scale == "point" else ","), nan_to_null=True)
+        return _numbers(texts, "." if scale == "point" else ",")
     if scale == "clock":
         return _seconds(texts.str.extract_groups(f"^{_TIME}$").struct.unnest())
     iso = _dates(texts, "iso")
@@ -88,6 +87,15 @@ def _elect(predicate: Predicate, counts: Ints) -> Scale:
     if best == "day-first" and "month-first" in allowed and votes[best] == votes["month-first"]:
         return "unsure-first"
     return best
+
+
+def _numbers(texts: pl.Series, mark: str) -> pl.Series:
+    """Plain digits are cast at once, which leaves few texts to be parsed one by one."""
+    bare = texts.fill_null("").str.replace_all(r"[\p{Sc}%\s]", "").str.replace("−", "-", literal=True)
+    plain = bare.str.contains(f"^-?[0-9]+(?:[{mark}][0-9]+)?$")
+    found = pl.select(pl.when(plain).then(bare.str.replace(",", ".").cast(pl.Float64, strict=False))).to_series()
+    others = (~plain & bare.str.contains("^[-+.,0-9e]+$")).arg_true()
+    return found.scatter(others, pl.Series(numbers.parse(bare.gather(others).to_list(), mark), nan_to_null=True))
 
 
 def _seconds(parts: pl.DataFrame) -> pl.Series:
