@@ -1,0 +1,3 @@
+from cellmend.cli import main
+
+raise SystemExit(main())

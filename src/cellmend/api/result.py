@@ -1,0 +1,106 @@
+"""What `clean` returns."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cellmend.api.examination import Examination
+from cellmend.decide import Outlook, Policy, decide, group_findings, outlook
+from cellmend.sources import PathLike, Scan, output, write_table
+from cellmend.sources.export import protect, write_frames
+from cellmend.store.decisions import write_groups
+from cellmend.store.findings import positioned, write_findings
+from cellmend.table import public_names
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """A cleaned table and the reasons for it. Each part is worked out when it is first asked for."""
+
+    examination: Examination
+    policy: Policy
+
+    @property
+    def scan(self) -> Scan:
+        return self.examination.scan
+
+    @cached_property
+    def findings(self) -> pl.DataFrame:
+        """One row for each cell that is more likely wrong than right, or was changed."""
+        return decide(self.examination.suspects, self.examination.labels, self.policy, self.scan.source)
+
+    @cached_property
+    def groups(self) -> pl.DataFrame:
+        """The findings by (column, value, suggestion): one line, one decision."""
+        return group_findings(self.findings)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences about rows and columns: duplicates, totals, broken and doubtful rules."""
+        return self.examination.notes
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        """The number of changes, how many of them are expected to be wrong, and how many errors to remain."""
+        return outlook(self.findings, self.examination.model.judge.missed)
+
+    @cached_property
+    def edits(self) -> pl.DataFrame:
+        applied = positioned(self.findings.filter("applied"), self.scan.source)
+        return applied.select("row", "column", value="suggestion")
+
+    @cached_property
+    def table(self) -> Any:
+        """The repaired table: the input's own kind of frame, or else polars, all text unless the input is Parquet."""
+        typed = self.scan.source.mend(self.edits)
+        return pl.concat(self.scan.frames(self.edits)) if typed is None else typed
+
+    def at(self, min_confidence: float) -> "Result":
+        """The same result cut at another confidence, without running the model again."""
+        return replace(self, policy=replace(self.policy, min_confidence=min_confidence))
+
+    def write(self, path: PathLike) -> None:
+        """Write the repaired table. In the input's own format, nothing but the repaired cells differs."""
+        write_table(self.scan, self.edits, path)
+
+    def write_findings(self, path: PathLike) -> None:
+        """Write the findings as CSV or .xlsx, to read, or to edit and pass to `apply` or `undo`."""
+        protect(self.scan.source, path)
+        write_findings(path, self.findings, self.scan.source)
+
+    def write_groups(self, path: PathLike) -> None:
+        """Write the groups as CSV or .xlsx, to decide on and pass back as `decisions`."""
+        protect(self.scan.source, path)
+        write_groups(path, self.groups, self.scan.chunks())
+
+    def write_quarantine(self, path: PathLike) -> None:
+        """Write a copy of the repaired rows that still hold a suspected error, each with its number and suspects."""
+        protect(self.scan.source, path)
+        left = (
+            self.findings.filter(~pl.col("applied"))
+            .group_by("row", maintain_order=True)
+            .agg(pl.col("column").str.join(", "))
+        )
+        rows, first, parts = left["row"].to_numpy(), 0, []
+        for frame in self.scan.frames(self.edits):
+            parts.append(
+                frame[rows[np.searchsorted(rows, first) : np.searchsorted(rows, first + frame.height)] - first]
+            )
+            first += frame.height
+        kept = pl.concat(parts)
+        *_, row, suspects = public_names([*self.scan.names, "row", "suspected"])
+        with output(path) as stream:
+            write_frames([kept.hstack([left["row"].alias(row), left["column"].alias(suspects)])], path, stream)
+
+    def update(self, findings: PathLike) -> None:
+        """Write the repairs into the database, in one transaction. The `findings` are saved first, for `undo`."""
+        self.scan.source.check_updatable()
+        self.write_findings(findings)
+        self.scan.source.update(positioned(self.findings.filter("applied"), self.scan.source))
+
+    def __repr__(self) -> str:
+        rows, totals = len(self.scan), self.outlook
+        return f"<Result: {rows:,} rows, {totals.changed:,} cells changed, {totals.suspected:,} more suspected>"

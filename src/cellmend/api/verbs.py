@@ -1,0 +1,123 @@
+"""`clean`, `fit` and `sample`."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
+
+from cellmend import engine
+from cellmend.api.examination import examine
+from cellmend.api.model import Model, Progress, check_name, train
+from cellmend.api.result import Result
+from cellmend.api.view import View
+from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Decision, Policy
+from cellmend.errors import InputError
+from cellmend.labels import GivenLabels, read_labels
+from cellmend.rules import Rule, parse
+from cellmend.sources import PathLike, Reading, Scan, open_table
+from cellmend.store.decisions import read_decisions
+
+GivenRules = PathLike | Sequence[str] | None
+
+
+def _silence(stage: str) -> None:
+    """The default for `progress`."""
+
+
+def clean(
+    source: Any,
+    labels: GivenLabels = None,
+    rules: GivenRules = None,
+    model: str | Model = "fast",
+    seed: int = 0,
+    *,
+    min_confidence: float = MIN_CONFIDENCE,
+    min_probability: float = MIN_PROBABILITY,
+    only: Iterable[Any] = (),
+    skip: Iterable[Any] = (),
+    missing: Iterable[str] = (),
+    decisions: PathLike | Iterable[Decision] | None = None,
+    progress: Progress = _silence,
+    **reading: Unpack[Reading],
+) -> Result:
+    """Find the wrong cells of a file, a database table or a frame, and repair those that are certain enough.
+
+    Args:
+        source: A path, a database URL, or a pandas, polars or Arrow table. It is never modified.
+        labels: `{row: {column: true value}}` with rows counted from 0, or a file from `cellmend sample`.
+        rules: A file of rules, or a list of them.
+        model: "fast", "holodetect", "deeprepair", or a model from `fit`.
+        seed: The same input and seed give the same result.
+        min_confidence: Repairs that are at least this likely to be exactly right are applied.
+        min_probability: Cells that are more likely than this to be wrong are listed.
+        only: The columns to clean. The others still serve as evidence.
+        skip: Columns to leave alone.
+        missing: Values that stand for a blank, such as "n/a", and are no errors in themselves.
+        decisions: Values to replace or keep: a file from `Result.write_groups`, or `Decision`s.
+        progress: Called with the name of each stage as it starts.
+        reading: `encoding`, `delimiter`, `header`, `sheet`, `table` and `chunk_rows`.
+    """
+    scan = open_table(source, **reading)
+    if isinstance(decisions, str | os.PathLike):
+        decisions = read_decisions(decisions)
+    marks = frozenset(_listed(missing)) | (model.missing if isinstance(model, Model) else frozenset())
+    policy = Policy(min_confidence, min_probability, _skipped(scan, only, skip), marks, tuple(decisions or ()))
+    parsed = _rules(rules, model.names if isinstance(model, Model) else scan.names)
+    if isinstance(model, Model):
+        checked = read_labels(labels, scan)
+        return Result(
+            examine(scan, model, checked, policy, counted=False, more_rules=parsed, progress=progress), policy
+        )
+    check_name(model)
+    checked = read_labels(labels, scan)
+    fitted = train(View(scan, scan.names, marks), checked, parsed, model, seed, progress)
+    return Result(examine(scan, fitted, checked, policy, counted=True, progress=progress), policy)
+
+
+def fit(
+    source: Any,
+    labels: GivenLabels = None,
+    rules: GivenRules = None,
+    model: str = "fast",
+    seed: int = 0,
+    *,
+    missing: Iterable[str] = (),
+    progress: Progress = _silence,
+    **reading: Unpack[Reading],
+) -> Model:
+    """Learn what a table's values and errors look like, to clean others like it. The arguments are those of `clean`."""
+    check_name(model)
+    scan = open_table(source, **reading)
+    parsed, view = _rules(rules, scan.names), View(scan, scan.names, frozenset(_listed(missing)))
+    return train(view, read_labels(labels, scan), parsed, model, seed, progress)
+
+
+def sample(
+    source: Any,
+    n: int = 20,
+    labels: GivenLabels = None,
+    seed: int = 0,
+    *,
+    missing: Iterable[str] = (),
+    **reading: Unpack[Reading],
+) -> list[int]:
+    """The `n` rows most worth checking next, given the `labels` so far. The other arguments are those of `clean`."""
+    if n < 0:
+        raise InputError(f"cannot choose {n} rows; give a number such as 20")
+    scan = open_table(source, **reading)
+    view, checked = View(scan, scan.names, frozenset(_listed(missing))), read_labels(labels, scan)
+    census, known = engine.count(view.chunks, seed=seed), view.labels(checked.labels)
+    return engine.choose_rows(census, known, view.checked(checked.rows, known), n) if census.size else []
+
+
+def _listed(given: Iterable[Any]) -> list[Any]:
+    return [given] if isinstance(given, str) else list(given)
+
+
+def _skipped(scan: Scan, only: Iterable[Any], skip: Iterable[Any]) -> frozenset[int]:
+    wanted = {scan.position(name) for name in _listed(only)}
+    unwanted = {at for at in range(len(scan.names)) if wanted and at not in wanted}
+    return frozenset(unwanted | {scan.position(name) for name in _listed(skip)})
+
+
+def _rules(given: GivenRules, names: Sequence[str]) -> Sequence[Rule]:
+    return () if given is None else parse(given, names)

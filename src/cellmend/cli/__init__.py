@@ -1,0 +1,56 @@
+"""The command line. Each command is a function in a module of its own name, imported only when it is run."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from cellmend.errors import InputError
+
+COMMANDS = {
+    "clean": "Repair a table's wrong cells, and write it to a new file.",
+    "check": "Look for wrong cells, change nothing, and fail if there are too many.",
+    "sample": "Write the rows most worth checking, to correct and pass back as --labels.",
+    "apply": "Make the changes that an edited findings file lists.",
+    "undo": "Take back the changes that a findings file lists.",
+}
+
+
+def build() -> App:
+    app = App(
+        name="cellmend",
+        help="Find the wrong cells in a table and mend them.",
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+        result_action="return_int_as_exit_code_else_zero",
+        suppress_keyboard_interrupt=False,
+    )
+    for order, (name, summary) in enumerate(COMMANDS.items()):
+        app.command(f"cellmend.cli.{name}:{name}", name=name, help=summary, sort_key=order)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 `check` found too much, 2 bad input or usage."""
+    tokens = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:  # Unwind on a polite kill, so that no half-written temporary file stays behind.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    app = build()
+    try:
+        if tokens and tokens[0] in COMMANDS and not {"-h", "--help"} & set(tokens):
+            from cellmend.cli.settings import read_settings
+
+            app.config = read_settings()
+        return int(app(tokens, exit_on_error=False, print_error=False))
+    except (InputError, CycloptsError) as error:
+        from cellmend.cli.terminal import complain
+
+        complain(str(error))
+        return 2
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + 13
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT

@@ -1,0 +1,98 @@
+"""cellmend clean"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cellmend.cli.options import (
+    CLEANING,
+    INPUT,
+    RECORDS,
+    TELLING,
+    Cleaning,
+    Input,
+    Output,
+    Records,
+    TableArgument,
+    Telling,
+)
+from cellmend.errors import InputError
+
+if TYPE_CHECKING:
+    from cellmend.api import Result
+
+
+def clean(
+    source: TableArgument,
+    /,
+    *,
+    output: Output = None,
+    update: bool = False,
+    cleaning: Cleaning = CLEANING,
+    reading: Input = INPUT,
+    records: Records = RECORDS,
+    telling: Telling = TELLING,
+) -> None:
+    """Repair a table's wrong cells, and write it to a new file.
+
+    Parameters
+    ----------
+    output
+        The file to write, or - for standard output. By default NAME.cleaned.csv beside the input.
+    update
+        Write the repairs into the database, in one transaction, after saving the findings for `cellmend undo`.
+    """
+    from cellmend.cli.summary import facts, summary
+    from cellmend.cli.targets import beside, check_targets
+    from cellmend.cli.terminal import progress, tell
+    from cellmend.sources import write_table
+
+    scan = reading.open(source)
+    default = None if output else beside(scan, "cleaned")
+    target = output or default or ("-" if scan.source.format else None)
+    undo_file = None
+    if update:
+        scan.source.check_updatable()
+        undo_file, records = _undo_file(records.findings), replace(records, findings=None)
+    outputs = {"-o": target, **records.outputs, "--findings": undo_file or records.findings}
+    check_targets(scan, outputs, cleaning.inputs)
+
+    with progress(scan, telling) as begin:
+        result = cleaning.run(scan, begin)
+        begin("Writing")
+        if target:
+            write_table(scan, result.edits, target, replace=default is None)
+        records.write(result)
+        if undo_file:
+            result.update(undo_file)
+
+    written = {option: str(path) for option, path in outputs.items() if path}
+    lines = [*summary(result, "changed" if target or update else "fixable"), *_closing(result, written, update)]
+    more = {"output": written.get("-o"), "updated": update, "findings_file": written.get("--findings")}
+    tell(telling, lines, facts(result) | more, piped="-" in written.values())
+
+
+def _undo_file(named: Path | None) -> Path:
+    """The findings of an earlier update are the only way back from it, so they are never replaced."""
+    if named is None:
+        numbered = (Path(f"cellmend-update-{number}.findings.csv") for number in range(1, 1_000_000))
+        return next(path for path in numbered if not path.exists())
+    if named.exists() or str(named) == "-":
+        raise InputError(f"{named} may be needed to undo an earlier update; give --findings a new file")
+    return named
+
+
+def _closing(result: "Result", written: dict[str, str], update: bool) -> Iterator[str]:
+    if files := [path for path in written.values() if path != "-"]:
+        yield f"Wrote {', '.join(files)}."
+    if update:
+        yield f"Updated the database. To go back: cellmend undo URL {written['--findings']} --table NAME --update"
+    elif "-o" not in written:
+        yield "The database was only read. Next: write a file with -o, or the repairs into it with --update."
+    elif result.outlook.suspected and not result.examination.labels:
+        yield "Next: `cellmend sample TABLE -o labels.csv`, correct those rows, and clean with --labels labels.csv."
+    elif result.outlook.suspected and "--groups" not in written:
+        yield "Next: decide on the suspects with --groups groups.csv, and pass that back as --decisions."
+    elif result.findings.height and "--findings" not in written:
+        yield "Next: --findings findings.csv lists every change with its reason."

@@ -1,0 +1,133 @@
+"""Options that several commands share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Group, Parameter
+
+if TYPE_CHECKING:
+    from cellmend.api import Result
+    from cellmend.api.model import Progress
+    from cellmend.sources import Scan
+
+TableArgument = Annotated[
+    str,
+    Parameter(
+        name="TABLE",
+        allow_leading_hyphen=True,
+        help="A .csv, .tsv, .xlsx, .parquet or .jsonl file, a database URL, or - for standard input.",
+    ),
+]
+Output = Annotated[str | None, Parameter(name=["--output", "-o"], allow_leading_hyphen=True, metavar="FILE")]
+Texts = Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_list=False, show_default=False)]
+
+
+@Parameter(name="*", group=Group("Reading the table", sort_key=2))
+@dataclass(frozen=True, kw_only=True)
+class Input:
+    encoding: str | None = None
+    """Of a text file, if it is not UTF-8: cp1252, utf-16 and so on."""
+    delimiter: str | None = None
+    """Between fields, if it is not a comma, semicolon, tab or pipe."""
+    no_header: bool = False
+    """The first line is data. Columns are called column_1, column_2 and so on."""
+    sheet: str | None = None
+    """The sheet of a workbook, if not the first that holds a table."""
+    table: str | None = None
+    """The table of a database: NAME or SCHEMA.NAME."""
+
+    def open(self, source: str) -> "Scan":
+        from cellmend.sources import open_table
+
+        return open_table(
+            source,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+            header=not self.no_header,
+            sheet=self.sheet,
+            table=self.table,
+        )
+
+
+@Parameter(name="*", group=Group("Cleaning", sort_key=1))
+@dataclass(frozen=True, kw_only=True)
+class Cleaning:
+    labels: Path | None = None
+    """Rows that you have checked, from `cellmend sample`."""
+    rules: Path | None = None
+    """Rules that the table should obey, one to a line."""
+    decisions: Path | None = None
+    """Values to replace or keep, from --groups."""
+    model: str = "fast"
+    """fast, holodetect or deeprepair."""
+    min_confidence: float = 0.9
+    """Apply the repairs that are at least this likely to be right."""
+    min_probability: float = 0.5
+    """List the cells that are more likely than this to be wrong (down to 0.2)."""
+    only: Texts = ()
+    """Clean this column and no other. May be repeated."""
+    skip: Texts = ()
+    """Leave this column alone. May be repeated."""
+    missing: Texts = ()
+    """A value that stands for a blank and is no error, such as n/a. May be repeated."""
+    seed: int = 0
+    """The same input and seed give the same output."""
+
+    @property
+    def inputs(self) -> dict[str, Path | None]:
+        return {"--labels": self.labels, "--rules": self.rules, "--decisions": self.decisions}
+
+    def run(self, scan: "Scan", progress: "Progress") -> "Result":
+        from cellmend.api import clean
+
+        return clean(
+            scan,
+            self.labels,
+            self.rules,
+            self.model,
+            self.seed,
+            min_confidence=self.min_confidence,
+            min_probability=self.min_probability,
+            only=self.only,
+            skip=self.skip,
+            missing=self.missing,
+            decisions=self.decisions,
+            progress=progress,
+        )
+
+
+@Parameter(name="*", group=Group("Files about the findings", sort_key=3))
+@dataclass(frozen=True, kw_only=True)
+class Records:
+    findings: Path | None = None
+    """Write every finding here (.csv or .xlsx), to read, or to edit for `cellmend apply`."""
+    groups: Path | None = None
+    """Write one line for each repeated change here, to decide on and pass back as --decisions."""
+    quarantine: Path | None = None
+    """Write a copy of the rows that still hold a suspected error here."""
+
+    @property
+    def outputs(self) -> dict[str, Path | None]:
+        return {"--findings": self.findings, "--groups": self.groups, "--quarantine": self.quarantine}
+
+    def write(self, result: "Result") -> None:
+        for path, write in (
+            (self.findings, result.write_findings),
+            (self.groups, result.write_groups),
+            (self.quarantine, result.write_quarantine),
+        ):
+            if path:
+                write(path)
+
+
+@Parameter(name="*", group=Group("Messages", sort_key=4))
+@dataclass(frozen=True, kw_only=True)
+class Telling:
+    json: bool = False
+    """Print the summary as JSON."""
+    quiet: Annotated[bool, Parameter(alias="-q")] = False
+    """Print nothing but errors."""
+
+
+INPUT, CLEANING, RECORDS, TELLING = Input(), Cleaning(), Records(), Telling()

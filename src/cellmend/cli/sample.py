@@ -1,0 +1,61 @@
+"""cellmend sample"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from cellmend.cli.options import INPUT, TELLING, Input, Output, TableArgument, Telling, Texts
+from cellmend.errors import InputError
+
+
+def sample(
+    source: TableArgument,
+    /,
+    *,
+    output: Output = None,
+    rows: Annotated[int, Parameter(name=["--rows", "-n"])] = 20,
+    labels: Path | None = None,
+    missing: Texts = (),
+    seed: int = 0,
+    reading: Input = INPUT,
+    telling: Telling = TELLING,
+) -> None:
+    """Write the rows most worth checking, to correct and pass back as --labels.
+
+    Parameters
+    ----------
+    output
+        The file to write, .csv or .xlsx. By default NAME.labels.csv beside the input.
+    rows
+        How many rows to choose.
+    labels
+        Rows checked so far. They guide the choice, and are carried into the new file.
+    missing
+        A value that stands for a blank and is no error, such as n/a. May be repeated.
+    seed
+        The same input and seed give the same rows.
+    """
+    from cellmend import api
+    from cellmend.cli.targets import beside, check_targets
+    from cellmend.cli.terminal import progress, tell
+    from cellmend.decide.notes import counted
+    from cellmend.labels import read_labels, write_labels
+
+    scan = reading.open(source)
+    target = output or beside(scan, "labels", ".csv") or "-"
+    if not output and target != "-" and Path(target).exists():
+        raise InputError(f"{target} already exists; name the file to write with -o")
+    check_targets(scan, {"-o": target}, {"--labels": labels})
+    with progress(scan, telling) as begin:
+        begin("Choosing rows")
+        chosen = api.sample(scan, rows, labels, seed, missing=missing)
+        earlier = read_labels(labels, scan).labels
+        write_labels(target, scan, chosen, earlier)
+    lines = [
+        f"Wrote {counted(len(chosen), 'row')} to check to {target}"
+        + (", below your earlier ones." if earlier else "."),
+        "Correct the wrong cells. Every cell that you leave counts as right: type ? in one that you cannot judge,",
+        f"and delete rows that you skip. Next: cellmend clean TABLE --labels {target}",
+    ]
+    tell(telling, lines, {"output": str(target), "rows": chosen}, piped=target == "-")

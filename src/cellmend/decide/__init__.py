@@ -1,0 +1,19 @@
+"""Models give probabilities. This layer alone turns them into what is applied, suggested or left."""
+
+from cellmend.decide.decisions import Decision
+from cellmend.decide.findings import MIN_CONFIDENCE, MIN_PROBABILITY, Policy, decide
+from cellmend.decide.outlook import Outlook, group_findings, outlook
+from cellmend.decide.suspects import SUSPECTS, gather_suspects
+
+__all__ = [
+    "MIN_CONFIDENCE",
+    "MIN_PROBABILITY",
+    "SUSPECTS",
+    "Decision",
+    "Outlook",
+    "Policy",
+    "decide",
+    "gather_suspects",
+    "group_findings",
+    "outlook",
+]

@@ -1,0 +1,64 @@
+"""Remarks on rows and columns, as opposed to cells."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cellmend.errors import shown
+from cellmend.labels import Checked
+from cellmend.sources import Scan
+from cellmend.sources.scan import Margin
+from cellmend.table import Table
+
+MIX = np.uint64(0x9E3779B97F4A7C15)
+MARGINS: dict[Margin, str] = {
+    "title": "of titles and the header above the data",
+    "footer": "of totals or footnotes below the data",
+    "uneven": "whose fields do not line up with the header",
+    "blank": "with nothing in any cell",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def row_hashes(chunk: Table) -> NDArray[np.uint64]:
+    hashes = np.zeros(len(chunk), np.uint64)
+    for column in chunk.columns:
+        hashes *= MIX
+        hashes += column.values.hash().to_numpy()[column.codes]
+    return hashes
+
+
+def duplicate_notes(scan: Scan, hashes: Sequence[NDArray[np.uint64]]) -> Iterator[str]:
+    """`hashes` are the `row_hashes` of each chunk."""
+    every = np.concatenate(hashes)
+    ordered = np.sort(every)
+    repeats = ordered[1:][ordered[1:] == ordered[:-1]]
+    if len(repeats) and len(scan.names) > 1:
+        rows = np.delete(np.arange(len(scan)), np.concatenate(list(scan.margins.values())))
+        twin = every[np.argmax(repeats[np.searchsorted(repeats, every) % len(repeats)] == every)]
+        first, second = scan.source.places(rows[every == twin][:2].tolist())
+        yield f"{counted(len(repeats), 'duplicate row')} kept in place; for example, {second} repeats {first}"
+
+
+def margin_notes(scan: Scan) -> Iterator[str]:
+    for margin, description in MARGINS.items():
+        if len(rows := scan.margins[margin]):
+            where = ", ".join(scan.source.places(rows[:3].tolist())) + (", …" if len(rows) > 3 else "")
+            yield f"{counted(len(rows), 'row')} {description} kept in place and not cleaned: {where}"
+    if opaque := sorted(scan.source.opaque):
+        yield "passed through unread, as they hold no plain values: " + ", ".join(
+            shown(scan.names[at]) for at in opaque
+        )
+
+
+def label_notes(checked: Checked) -> Iterator[str]:
+    if checked.reformatted:
+        first = checked.reformatted[0]
+        yield (
+            f"{counted(len(checked.reformatted), 'label')} ignored as a spreadsheet's reformatting, such as "
+            f"{shown(first.value)} -> {shown(first.truth)}; to insist on one, start it with an apostrophe"
+        )

@@ -1,0 +1,157 @@
+"""The cells that the user checked, matched to the table."""
+
+import operator
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from cellmend.errors import InputError, shown
+from cellmend.labels.reformatting import loses_digits, reformatted, shape
+from cellmend.labels.worksheet import Line, Worksheet, write_worksheet
+from cellmend.sources import PathLike, Scan
+from cellmend.sources.typed import text_of
+from cellmend.table import Label, Labels, Table, public_names
+
+GivenLabels = Mapping[int, Mapping[Any, Any]] | PathLike | None
+UNKNOWN = "?"
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Labels, the rows that hold them, and the cells of a labels file that a spreadsheet seems to have reformatted."""
+
+    labels: Labels
+    rows: Table
+    reformatted: Labels = ()
+
+
+def read_labels(given: GivenLabels, scan: Scan) -> Checked:
+    if isinstance(given, str | os.PathLike):
+        return _from_file(Worksheet(given, "labels", ["row"]), scan)
+    if not isinstance(given, Mapping | None) or not all(isinstance(cells, Mapping) for cells in (given or {}).values()):
+        raise InputError("labels must be {row: {column: true value}}, or the path of a file from `cellmend sample`")
+    truths = {
+        (_row(row, scan), scan.position(name)): _text(truth)
+        for row, cells in (given or {}).items()
+        for name, truth in cells.items()
+    }
+    rows, values = _rows({row for row, _ in truths}, scan)
+    labels = [Label(row, column, values[row][column], truth) for (row, column), truth in truths.items()]
+    return Checked(_as_held(labels, scan), rows)
+
+
+def _text(truth: Any) -> str:
+    return "" if type(truth).__name__ in ("NAType", "NaTType") else text_of(truth) or ""
+
+
+def _row(row: Any, scan: Scan) -> int:
+    try:
+        number = operator.index(row)
+    except TypeError:
+        raise InputError(f"labels: {row!r} is not a row number; rows count from 0") from None
+    if not 0 <= number < len(scan):
+        raise InputError(f"labels: {_no_row(number, scan)}")
+    return number
+
+
+def _no_row(row: int, scan: Scan) -> str:
+    return f"{scan.source.name} has no row {row}; its {len(scan):,} rows count from 0"
+
+
+def _rows(numbers: set[int], scan: Scan) -> tuple[Table, dict[int, list[str]]]:
+    rows = scan.take(np.array(sorted(numbers), np.int64))
+    texts = zip(*(column.texts().fill_null("").to_list() for column in rows.columns), strict=True)
+    return rows, dict(zip(rows.rows.tolist(), map(list, texts), strict=True))
+
+
+def _as_held(labels: list[Label], scan: Scan) -> Labels:
+    """In order, and spelt as the source would: in a column of floats, 5 confirms 5.0."""
+    held = []
+    for label in sorted(labels, key=lambda label: (label.row, label.column)):
+        truth = scan.source.hold(label.column, label.truth) if label.wrong else None
+        if label.column not in scan.source.opaque:
+            held.append(label if truth is None else Label(label.row, label.column, label.value, truth))
+    return tuple(held)
+
+
+def _from_file(sheet: Worksheet, scan: Scan) -> Checked:
+    lines = [(line, line.number(line.get("row"))) for line in sheet.lines()]
+    for line, row in lines:
+        if row >= len(scan):
+            raise line.error(_no_row(row, scan))
+    rows, values = _rows({row for _, row in lines}, scan)
+    by_cell = sheet.positions.keys() == {"row", "column", "value"} and "column" not in scan.names
+    columns = {} if by_cell else _columns(sheet, scan)
+    labels: dict[tuple[int, int], Label] = {}
+    suspect = []
+    for line, row in lines:
+        _check_original(line, row, values[row], scan)
+        typed = {at: line.cells[position] for at, position in columns.items()}
+        for column, truth in ({line.column(line.get("column"), scan): line.get("value")} if by_cell else typed).items():
+            value = values[row][column]
+            if truth == UNKNOWN != value:
+                continue
+            forced = truth != value and truth.startswith("'") and reformatted(value, truth[1:])
+            same = truth.splitlines() == value.splitlines() and "\r" in truth + value  # Editors convert line ends.
+            label = Label(row, column, value, value if same else truth[forced:])
+            if label.wrong and not forced and _by_spreadsheet(label, scan):
+                suspect.append(label)
+            elif labels.setdefault((row, column), label) != label:
+                raise line.error(f"row {row} already has another value for {shown(scan.names[column])}; keep one")
+    return Checked(_as_held(list(labels.values()), scan), rows, tuple(suspect))
+
+
+def _columns(sheet: Worksheet, scan: Scan) -> dict[int, int]:
+    """For each column of the table that the file shows, where it does."""
+    try:
+        listed = [at for at in range(len(sheet.names)) if at not in (sheet.mark, sheet.positions["row"])]
+        written = dict(zip(_headers(scan)[1:], range(len(scan.names)), strict=True))
+        return {written[name] if (name := sheet.names[at]) in written else scan.position(name): at for at in listed}
+    except InputError as error:
+        raise InputError(f"{sheet.name}: {error}") from None
+
+
+def _headers(scan: Scan) -> tuple[str, ...]:
+    return public_names(["row", *scan.names])
+
+
+def _check_original(line: Line, row: int, values: list[str], scan: Scan) -> None:
+    if line.exact is not None and line.exact != values:
+        pairs = zip(scan.names, line.exact, values, strict=False)
+        changes = (f"{shown(name)} was {shown(old)} and is now {shown(new)}" for name, old, new in pairs if old != new)
+        raise line.error(
+            f"these labels were made for another version of the table (in row {row}, "
+            f"{next(changes, 'the columns differ')}); make new ones with `cellmend sample`"
+        )
+
+
+def _by_spreadsheet(label: Label, scan: Scan) -> bool:
+    """A respelling counts as the user's only if it moves the value to a form that is commoner in its column."""
+    if label.value.strip() == label.truth or not reformatted(label.value, label.truth):
+        return False
+    if loses_digits(label.value, label.truth):
+        return True
+    shapes = Counter(map(shape, next(scan.chunks()).columns[label.column].texts().head(1000).drop_nulls()))
+    return shapes[shape(label.truth)] <= shapes[shape(label.value)]
+
+
+def write_labels(path: PathLike, scan: Scan, rows: list[int], earlier: Labels = ()) -> None:
+    """Write the rows of the `earlier` labels, as the user left them, and then these `rows` to be checked."""
+    old = sorted({label.row for label in earlier} - set(rows))
+    _, values = _rows({*old, *rows}, scan)
+    answers = {row: [UNKNOWN] * len(scan.names) for row in old} | {row: list(values[row]) for row in rows}
+    for label in earlier:
+        forced = label.wrong and reformatted(label.value, label.truth)
+        answers[label.row][label.column] = "'" * forced + label.truth
+    columns = [pl.Series(list(answers), dtype=pl.Int64)]
+    columns += [
+        pl.Series([cells[at] or None for cells in answers.values()], dtype=pl.String) for at in range(len(scan.names))
+    ]
+    lines = pl.DataFrame({str(position): column for position, column in enumerate(columns)})
+    lines.columns = list(_headers(scan))
+    write_worksheet(path, "labels", lines, [values[row] for row in answers])

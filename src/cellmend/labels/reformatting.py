@@ -1,0 +1,85 @@
+"""Recognise what a spreadsheet does to text that it takes for a number, a date or a truth value."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from decimal import Decimal
+
+NUMBER = re.compile(r"[-+]?[$€£]?([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?%?")
+EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+][0-9]+")
+SPREADSHEET_DIGITS = 15
+EPOCH = datetime(1899, 12, 30)
+DAYS = ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y", "%d %b %Y", "%d %b %y", "%b %d %Y", "%d %B %Y")
+PART_DAYS = ("%B %d %Y", "%m %d", "%d %m", "%d %b", "%b %d", "%b %y", "%Y %m", "%b %Y", "%B %d", "%B %Y")
+CLOCK = re.compile(r"[ T]?\b(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([AP]M)?$", re.IGNORECASE)
+
+
+def loses_digits(original: str, typed: str) -> bool:
+    """Whether `typed` is `original` less its leading zeros, its plus sign or its last digits: never a correction."""
+    original, typed = original.strip(), typed.strip()
+    if not _same_number(original, typed):
+        return False
+    shortened = bool(re.match(r"\+|0[0-9]", original)) and not re.match(r"\+|0[0-9]", typed)
+    return shortened or bool(EXPONENT.fullmatch(typed)) or _number(original) != _number(typed)
+
+
+def reformatted(original: str, typed: str) -> bool:
+    """Whether a spreadsheet could have made `typed` of `original` on its own.
+
+    >>> reformatted("00420", "420"), reformatted("2024-03-04", "3/4/2024"), reformatted("420", "402")
+    (True, True, False)
+    """
+    original, typed = original.strip(), typed.strip()
+    if original.lower() in ("true", "false"):
+        return original.lower() == typed.lower()
+    if _same_number(original, typed):
+        return True
+    if original == typed or shape(original) == shape(typed) or not re.search(r"\d", original):
+        return False
+    before, after = _moments(original), _moments(typed)
+    if (serial := _number(typed)) is not None:
+        return any(abs((moment - EPOCH).total_seconds() / 86400 - float(serial)) < 1e-3 for moment in before)
+    # A spreadsheet gives a date without a year the present one.
+    undated = {(moment.month, moment.day) for moment in before if moment.year == 1900}
+    return bool(before & after) or any((moment.month, moment.day) in undated for moment in after)
+
+
+def shape(text: str) -> str:
+    """A value's form: the length of a whole number's digits does not count, that of any other digits does."""
+    text = re.sub(r"[^\W\d]", "a", re.sub(r"[0-9]", "9", text))
+    return re.sub(r"^-?9+(?=\.9*$|$)", "9", text)
+
+
+def _number(text: str) -> Decimal | None:
+    if re.fullmatch(r"-?[0-9]*,[0-9]{1,2}", text):
+        text = text.replace(",", ".")
+    if not NUMBER.fullmatch(text):
+        return None
+    return Decimal(re.sub(r"[$€£,%]", "", text)) / (100 if text.endswith("%") else 1)
+
+
+def _same_number(original: str, typed: str) -> bool:
+    before, after = _number(original), _number(typed)
+    if before is None or after is None:
+        return False
+    if EXPONENT.fullmatch(typed):
+        return abs(before - after) <= Decimal(5).scaleb(int(after.as_tuple().exponent) - 1)
+    rounded = len(before.as_tuple().digits) > SPREADSHEET_DIGITS and len(after.normalize().as_tuple().digits) <= 15
+    # "General" cells are saved as they are shown, to about ten digits.
+    shown = "." in typed and 9 <= len(after.as_tuple().digits) < len(before.as_tuple().digits)
+    return before == after or ((rounded or shown) and abs(before - after) <= abs(before).scaleb(-8))
+
+
+def _moments(text: str) -> set[datetime]:
+    """Every reading of a date or a time, to the minute."""
+    hour = minute = 0
+    if clock := CLOCK.search(re.sub(r"(?<=\d)T(?=\d)", " ", text)):
+        hour, minute, text = int(clock[1]), int(clock[2]), text[: clock.start()]
+        if clock[4]:
+            hour = hour % 12 + 12 * (clock[4].upper() == "PM")
+    day = " ".join(re.findall(r"\d+|[^\W\d]+", text))
+    moments = set()
+    for form in (*DAYS, *PART_DAYS) if day else ("",) * bool(clock):
+        with suppress(ValueError):
+            moments.add((datetime.strptime(day, form) if day else EPOCH).replace(hour=hour, minute=minute))
+    return moments

@@ -1,0 +1,131 @@
+"""Files that people edit: labels, findings and decisions, as CSV or .xlsx.
+
+The last column is named after the file's kind and format version. It holds each line's exact values as JSON, which
+no spreadsheet reformats, so that what the user changed can be told from what their spreadsheet did.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from cellmend.errors import InputError, nearest, shown
+from cellmend.sources import PathLike, open_table, output
+from cellmend.sources.export import write_frames
+from cellmend.sources.files import FORMATS, InputFile, suffix_of
+from cellmend.sources.scan import Scan
+from cellmend.table import EDITS, public_names
+
+VERSION = 1
+MARK = re.compile(r"cellmend (\w+) v(\d+)")
+# A spreadsheet runs text that starts so as a formula. A plain negative number is safe.
+FORMULA = r"^'*[=+\-@\t\r]"
+NEGATIVE = r"^-[0-9]+(\.[0-9]+)?$"
+BLANK = "<blank>"
+
+
+def write_worksheet(path: PathLike, kind: str, lines: pl.DataFrame, exact: Sequence[Sequence[str | None]]) -> None:
+    columns = lines.get_columns()
+    if FORMATS.get(suffix_of(path), "text") == "text":
+        columns = [_guarded(column) if column.dtype == pl.String else column for column in columns]
+        names = _guarded(pl.Series(lines.columns)).to_list()
+    else:
+        names = lines.columns
+    columns.append(pl.Series([json.dumps(list(values)) for values in exact], dtype=pl.String))
+    frame = pl.DataFrame({str(position): column for position, column in enumerate(columns)})
+    frame.columns = list(public_names([*names, f"cellmend {kind} v{VERSION}"]))
+    with output(path) as stream:
+        write_frames([frame], path, stream)
+
+
+def kind_of_worksheet(path: PathLike) -> str | None:
+    """One of "labels", "findings" or "decisions" if cellmend wrote this file, whatever its encoding is now."""
+    try:
+        if FORMATS.get(suffix_of(path)) == "excel":
+            start = " ".join(open_table(path).names)
+        else:
+            start = next(InputFile(path).pieces(1 << 20), b"").replace(b"\0", b"").decode("latin-1")
+    except InputError:
+        return None
+    return mark[1] if (mark := MARK.search(start)) else None
+
+
+def _guarded(texts: pl.Series) -> pl.Series:
+    texts = texts.alias("texts")
+    return ("'" + texts).zip_with(texts.str.contains(FORMULA) & ~texts.str.contains(NEGATIVE), texts)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of a worksheet. `exact` is None on a line that the user wrote."""
+
+    sheet: "Worksheet"
+    row: int
+    cells: Sequence[str]
+    exact: list[str | None] | None
+
+    def get(self, name: str) -> str:
+        return self.cells[self.sheet.positions[name]] if name in self.sheet.positions else ""
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.sheet.scan.source.locate(self.row, 0)}: {message}")
+
+    def number(self, text: str) -> int:
+        if not re.fullmatch(r"\s*[0-9]{1,18}(\.0*)?\s*", text):
+            raise self.error(f"{shown(text)} is not a row number; rows count from 0")
+        return int(text.partition(".")[0])
+
+    def column(self, name: str, table: Scan) -> int:
+        try:
+            return table.position(name)
+        except InputError as error:
+            raise self.error(str(error)) from None
+
+
+class Worksheet:
+    def __init__(self, path: PathLike, kind: str, required: Sequence[str] = ()) -> None:
+        try:
+            self.scan = open_table(path)
+            self.frame = pl.concat(self.scan.frames(pl.DataFrame(schema=EDITS)))
+        except InputError as error:  # --encoding is about the table. These files are always UTF-8.
+            raise InputError(
+                re.sub(r"give (the file's|its) encoding.*", "save it as UTF-8 or .xlsx", str(error))
+            ) from None
+        self.name, self.guarded = self.scan.source.name, self.scan.source.format == "text"
+        self.names = [self._typed(name) for name in self.scan.names]
+        self.positions = {name.strip().lower(): at for at, name in reversed(list(enumerate(self.names)))}
+        marks = {at: mark for at, name in enumerate(self.names) if (mark := MARK.fullmatch(name.strip()))}
+        self.mark = max(marks, default=None)
+        if self.mark is not None:
+            found, version = marks[self.mark].groups()
+            if found != kind:
+                raise InputError(f"{self.name} holds {found}, not {kind}; give it to the option or command for those")
+            if int(version) > VERSION:
+                raise InputError(f"{self.name} is in format {version}, from a newer cellmend; upgrade to read it")
+        for name in required:
+            if name not in self.positions:
+                raise InputError(f"{self.name} has no column {name!r}, which {kind} need; {nearest(name, self.names)}")
+        if len(uneven := self.scan.margins["uneven"]):
+            raise InputError(f"{self.scan.source.locate(uneven[0], 0)}: too many fields; quote values that hold commas")
+
+    def _typed(self, text: str) -> str:
+        return text[1:] if self.guarded and text[:1] == "'" and re.match(FORMULA, text) else text
+
+    def lines(self) -> Iterator[Line]:
+        for row, cells in enumerate(self.frame.iter_rows()):
+            if any(cells) and row >= self.scan.source.lead:
+                line = Line(self, row, [self._typed(cell or "") for cell in cells], None)
+                yield line if self.mark is None or not cells[self.mark] else self._with_exact(line, cells[self.mark])
+
+    def _with_exact(self, line: Line, text: str) -> Line:
+        try:
+            exact: Any = json.loads(text)
+            if isinstance(exact, list) and all(value is None or isinstance(value, str) for value in exact):
+                "".join(filter(None, exact)).encode()
+                return Line(self, line.row, line.cells, exact)
+        except (ValueError, RecursionError):
+            pass
+        raise line.error("the last column is damaged; it must stay as cellmend wrote it")

@@ -1,0 +1,88 @@
+"""Write a table to a file: by the source itself if the file is of its own format, or else converted."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
+
+import polars as pl
+
+from cellmend.errors import InputError, shown
+from cellmend.sources.files import FORMATS, PathLike, output, same_file, suffix_of
+from cellmend.sources.scan import Scan
+from cellmend.sources.source import Source
+
+SHEET_ROWS, SHEET_CELL = 1_048_576, 32_767
+# Characters that XML cannot carry, and text that would be mistaken for their escape.
+UNSPEAKABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def protect(source: Source, target: PathLike) -> None:
+    if source.file and same_file(source.file.path, target):
+        raise InputError(f"{target} is the input, which is never overwritten; choose another name")
+
+
+def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: bool = True) -> None:
+    source = scan.source
+    protect(source, target)
+    wanted = FORMATS.get(suffix_of(target), source.format or "text")
+    with output(target, replace=replace) as stream:
+        if wanted == source.format:
+            source.write(edits, stream)
+        elif wanted in ("parquet", "jsonl") and (typed := source.mend(edits)) is not None:
+            write_frames([_as_polars(typed)], target, stream)
+        else:
+            if source.opaque or len(scan.margins["uneven"]):
+                raise InputError(f"{target} would lose values that are nested or out of line; keep the input's format")
+            write_frames(scan.frames(edits), target, stream)
+
+
+def _as_polars(frame: Any) -> pl.DataFrame:
+    return frame.lazy().collect() if isinstance(frame, pl.DataFrame | pl.LazyFrame) else pl.DataFrame(frame)
+
+
+def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
+    """Write the parts of one table in the format that `target` names, CSV by default."""
+    suffix = suffix_of(target)
+    match FORMATS.get(suffix):
+        case "parquet":
+            pl.concat(frames).write_parquet(stream)
+        case "excel":
+            whole = pl.concat(frames)
+            if whole.height >= SHEET_ROWS:
+                raise InputError(f"{target}: {whole.height:,} rows do not fit a sheet; write a .csv file")
+            _write_sheet([whole.columns, *whole.iter_rows()], target, stream)
+        case "jsonl":
+            stream.writelines(frame.write_ndjson().encode() for frame in frames)
+        case _:
+            separator = "\t" if suffix in (".tsv", ".tab") else ","
+            for part, frame in enumerate(frames):
+                stream.write(frame.write_csv(separator=separator, include_header=not part).encode())
+
+
+def sheet_text(text: str) -> str:
+    """Text as a workbook stores it."""
+    return UNSPEAKABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def _write_sheet(rows: Sequence[Sequence[Any]], target: PathLike, stream: IO[bytes]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    for value in (value for row in rows for value in row):
+        if isinstance(value, str) and len(sheet_text(value)) > SHEET_CELL:
+            raise InputError(f"{target}: {shown(value)} is too long for a sheet's cell; write a .csv file")
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Sheet1")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        if value is not None and not isinstance(value, str):
+            return value
+        # Text stays text: "=1+1" is no formula, and what the user types over it is not reformatted.
+        made = WriteOnlyCell(sheet, sheet_text(value) if value else None)
+        made.data_type, made.number_format = "s" if value else "n", "@"
+        return made
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    book.save(stream)

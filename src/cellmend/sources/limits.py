@@ -1,0 +1,22 @@
+"""The largest input that is read. Each limit is far above real tables, and keeps a broken file from filling memory."""
+
+from cellmend.errors import InputError
+
+MEGABYTE = 1 << 20
+MAX_COLUMNS = 20_000  # A spreadsheet ends at 16,384.
+MAX_CELL = 16 * MEGABYTE  # The outline of a county, as text, takes a few megabytes.
+MAX_RECORD = 4 * MAX_CELL
+MAX_WORKBOOK = 1024 * MEGABYTE  # Unpacked. A full sheet of 20 columns takes about 700 MB.
+MAX_SHEET_CELLS = 50_000_000  # Rows times columns, blanks included.
+# A gzip file is streamed, so its size is free. Tables pack 3 to 100 times, and a run of one byte 1,000 times.
+MAX_PACKING = 250
+PACKING_ALLOWANCE = 128 * MEGABYTE
+
+
+def check_columns(name: str, count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise InputError(f"{name} has {count:,} columns, past the limit of {MAX_COLUMNS:,}: split or transpose it")
+
+
+def too_long(where: str, what: str, limit: int) -> InputError:
+    return InputError(f"{where}: {what} is longer than the limit of {limit // MEGABYTE} MB: shorten or remove it")

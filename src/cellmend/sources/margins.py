@@ -1,0 +1,59 @@
+"""Rows that are not data: blank ones, and totals and footnotes below the table."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from cellmend.sources.header import NUMBER, filled
+from cellmend.table import Ints
+
+# The last rows that may be a footer, and the rows above them that show what the table's own rows look like.
+FOOTER = 12
+BODY = 1000
+TOTAL = re.compile(
+    r"\W*((grand|sub|overall|running)[ -]?)?"
+    r"(totals?|totale?s?|totaal|totalt|sum|summe|suma|soma|somme|gesamt|insgesamt|gesamtsumme|average|mean|合計|合计|итого|всего)"
+    r"(\W*|\W+(\d.*|of .*|for .*|all\b.*|general|général|result))",
+    re.IGNORECASE,
+)
+
+
+def blank_rows(cells: pl.DataFrame) -> Ints:
+    rows = np.arange(cells.height)
+    for texts in cells:
+        texts = texts if len(rows) == cells.height else texts.gather(rows)
+        rows = rows[(texts.str.strip_chars().fill_null("") == "").to_numpy()]
+        if not len(rows):
+            break
+    return rows
+
+
+def footer_rows(cells: pl.DataFrame) -> int:
+    """How many of the last rows are totals, footnotes, or blank rows among them."""
+    tail = [[cell or "" for cell in row] for row in cells.tail(min(FOOTER, cells.height // 2)).rows()]
+    footer = 0
+    for depth, line in enumerate(reversed(tail), start=1):
+        if filled(line):
+            if not _is_footer(line, cells.tail(BODY).head(-len(tail))):
+                break
+            footer = depth
+    return footer
+
+
+def _is_footer(line: Sequence[str], body: pl.DataFrame) -> bool:
+    words = [(position, cell) for position, cell in enumerate(line) if cell.strip() and not NUMBER.fullmatch(cell)]
+    if not words or len(line) < 2:
+        return False
+    position, label = words[0]
+    texts = body.to_series(position)
+    if (texts == label).any():
+        return False  # "Total" is one of this column's values.
+    if TOTAL.fullmatch(label):
+        return len(words) <= max(len(line) // 2, 1)
+    if filled(line) > 1 or position > 0 or len(line) < 3:
+        return False
+    # A lone sentence is a footnote, unless the table's own rows are often that empty.
+    others = sum((column.fill_null("") != "").to_numpy().astype(int) for column in body.get_columns()[1:])
+    return " " in label.strip() and bool(np.mean(np.asarray(others) == 0) < 0.01)

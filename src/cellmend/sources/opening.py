@@ -1,0 +1,84 @@
+"""Choose the source for a path, a database URL or a frame."""
+
+import os
+import re
+from typing import Any, TypedDict, Unpack
+
+import polars as pl
+
+from cellmend.errors import InputError, needs_extra
+from cellmend.sources.delimited import Delimited
+from cellmend.sources.files import FORMATS, InputFile, PathLike, suffix_of
+from cellmend.sources.polars_frame import PolarsFrame
+from cellmend.sources.scan import Scan
+from cellmend.sources.source import Source
+from cellmend.sources.text import TextFile
+
+URL = re.compile(r"[\w+]+://")
+SQLITE = (".db", ".sqlite", ".sqlite3")
+UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".zip", ".bz2", ".xz", ".zst", ".feather", ".arrow", ".pdf")
+
+
+class Reading(TypedDict, total=False):
+    """Keyword arguments that say how a source is read."""
+
+    encoding: str | None
+    delimiter: str | None
+    header: bool
+    sheet: str | None
+    table: str | None
+    chunk_rows: int | None
+
+
+def open_table(source: Any, **reading: Unpack[Reading]) -> Scan:
+    """Open a path, a database URL or a frame. A table that is already open is returned as it is."""
+    if unknown := reading.keys() - Reading.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if isinstance(source, Scan):
+        return source
+    opened = _open_path(source, reading) if isinstance(source, str | os.PathLike) else _open_frame(source)
+    return Scan(opened, reading.get("chunk_rows"))
+
+
+def _open_frame(frame: Any) -> Source:
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return PolarsFrame(frame)
+    classes = {(cls.__module__.partition(".")[0], cls.__name__) for cls in type(frame).__mro__}
+    if ("pandas", "DataFrame") in classes:
+        from cellmend.sources.pandas_frame import PandasFrame
+
+        return PandasFrame(frame)
+    if classes & {("pyarrow", "Table"), ("pyarrow", "RecordBatch")}:
+        from cellmend.sources.arrow import ArrowTable
+
+        return ArrowTable(frame)
+    raise InputError(f"cannot clean a {type(frame).__name__}; give a path, or a pandas, polars or Arrow table")
+
+
+def _open_path(path: PathLike, reading: Reading) -> Source:
+    suffix, table = suffix_of(path), reading.get("table")
+    if URL.match(os.fspath(path)) or suffix in SQLITE or table:
+        with needs_extra("sql", "reading a database"):
+            from cellmend.sources.database import Database
+
+        return Database(os.fspath(path) if URL.match(os.fspath(path)) else InputFile(path), table)
+    file, kind = InputFile(path), FORMATS.get(suffix, "text")
+    if suffix in UNREAD:
+        raise InputError(f"{file.name}: {suffix} files are not read; save it as .csv, .xlsx, .parquet or .jsonl")
+    if reading.get("sheet") is not None and kind != "excel":
+        raise InputError(f"{file.name} is not an .xlsx workbook, so it has no sheets; leave out --sheet")
+    if kind == "excel":
+        from cellmend.sources.excel import Excel
+
+        return Excel(file, reading.get("sheet"), reading.get("header", True))
+    if kind == "parquet":
+        with needs_extra("pandas", "keeping a Parquet file's schema"):
+            from cellmend.sources.arrow import Parquet
+
+        return Parquet(file)
+    text = TextFile(file, reading.get("encoding"))
+    if kind == "jsonl":
+        from cellmend.sources.jsonl import JsonLines
+
+        return JsonLines(text)
+    return Delimited(text, reading.get("delimiter"), reading.get("header", True))

@@ -1,0 +1,114 @@
+"""A pandas frame. Rows and columns go by position, so any index and any column labels come back as they were."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from cellmend.sources.source import BATCH_CELLS, Batch, Source
+from cellmend.sources.typed import ColumnType, decimal, kind_of, sort_of, text_of
+from cellmend.table import public_names
+
+KINDS = {"b": "bool", "i": "int", "u": "int", "f": "float", "m": "duration"}
+
+
+class PandasFrame(Source):
+    name = "the frame"
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+        self.names = public_names(map(str, frame.columns))
+        self.columns = [_Column(frame.iloc[:, position]) for position in range(frame.shape[1])]
+        self.opaque = frozenset(at for at, column in enumerate(self.columns) if column.opaque)
+
+    def batches(self) -> Iterator[Batch]:
+        step = max(BATCH_CELLS // len(self.names), 1)
+        for start in range(0, len(self.frame), step):
+            yield Batch.of([column.texts(slice(start, start + step)) for column in self.columns])
+
+    def hold(self, column: int, text: str) -> str | None:
+        try:
+            return text_of(self.columns[column].value(text)) or ""
+        except (ValueError, TypeError, OverflowError):
+            return None
+
+    def mend(self, edits: pl.DataFrame) -> pd.DataFrame:
+        frame = self.frame.copy()
+        for (position,), changes in edits.group_by("column"):
+            column = self.columns[position]
+            values = {text: column.value(text) for text in changes["value"].unique()}
+            mended = column.series.array.copy()
+            for (text,), cells in changes.group_by("value"):
+                mended[cells["row"].to_numpy()] = column.null if values[text] is None else values[text]
+            frame.isetitem(position, pd.Series(mended, index=frame.index, dtype=column.series.dtype))  # type: ignore[arg-type]
+        return frame
+
+
+class _Column:
+    def __init__(self, series: "pd.Series[Any]") -> None:
+        self.series, self.dtype = series, series.dtype
+
+    @cached_property
+    def sorts(self) -> Counter[type | str]:
+        values = self.dtype.categories if isinstance(self.dtype, pd.CategoricalDtype) else self.series.dropna()
+        if values.dtype != object and not pd.api.types.is_string_dtype(values.dtype):
+            values = values[:1]  # All are of one class.
+        sorts = Counter(map(sort_of, values.tolist()))
+        sorts[type(None)] = len(self.series) - int(self.series.count())
+        return sorts
+
+    @cached_property
+    def opaque(self) -> bool:
+        return any(isinstance(sort, type) and not kind_of(sort) for sort in self.sorts if sort is not type(None))
+
+    @cached_property
+    def type(self) -> ColumnType:
+        kind = KINDS.get(self.dtype.kind)
+        return ColumnType(kind) if kind else ColumnType.counted(self.sorts)
+
+    @cached_property
+    def null(self) -> Any:
+        """The column's own mark for a missing value."""
+        return next(iter(self.series[self.series.isna().to_numpy()]), None)
+
+    def texts(self, rows: slice) -> pl.Series:
+        part = self.series.iloc[rows]
+        if self.opaque:
+            return pl.Series([None] * len(part), dtype=pl.String)
+        if self.dtype == object:  # 1, 1.0 and True are equal, so these are not taken by distinct value.
+            values = part.to_numpy(na_value=None, copy=True).tolist()
+            return pl.Series(
+                values if self.sorts.keys() <= {str, "", type(None)} else map(text_of, values), dtype=pl.String
+            )
+        codes, distinct = pd.factorize(part)
+        narrow = self.dtype.kind == "f"  # Python's floats would show a float32's noise.
+        texts = [*map(text_of, np.asarray(distinct) if narrow else distinct.tolist()), None]
+        return pl.Series(texts, dtype=pl.String).gather(codes % len(texts))
+
+    def value(self, text: str) -> Any:
+        """The value for `text`. Raises if the column's type would have to change to hold it."""
+        if self.dtype.kind == "f" and text:
+            value = self.series.array[:0].to_numpy(na_value=np.nan).dtype.type(text)
+            if decimal(text) != decimal(str(value)):
+                raise ValueError(text)
+        else:
+            value = self.type.value(text)
+        if value is None and isinstance(self.dtype, np.dtype) and self.dtype.kind in "biu":
+            raise ValueError("this type has no blank")
+        if value is None or self.dtype == object:
+            return value
+        if isinstance(self.dtype, pd.CategoricalDtype):
+            if value not in self.dtype.categories:
+                raise ValueError(text)
+            return value
+        if isinstance(value, datetime) and (value.tzinfo is None) != (self.series.dt.tz is None):
+            raise ValueError(text)
+        held = pd.array([value], dtype=self.dtype)[0]
+        if held != value:
+            raise ValueError(text)
+        return value if self.dtype.kind == "f" else held

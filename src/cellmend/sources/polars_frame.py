@@ -1,0 +1,32 @@
+"""A polars frame, eager or lazy."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from cellmend.sources import series
+from cellmend.sources.source import BATCH_CELLS, Batch, Source
+
+
+class PolarsFrame(Source):
+    name = "the frame"
+
+    def __init__(self, frame: pl.DataFrame | pl.LazyFrame) -> None:
+        self.lazy = isinstance(frame, pl.LazyFrame)
+        self.frame = frame.collect() if isinstance(frame, pl.LazyFrame) else frame
+        self.names, self.dtypes = tuple(self.frame.columns), self.frame.dtypes
+        self.opaque = frozenset(at for at, dtype in enumerate(self.dtypes) if not series.has_text(dtype))
+
+    def batches(self) -> Iterator[Batch]:
+        for part in self.frame.iter_slices(max(BATCH_CELLS // len(self.names), 1)):
+            yield Batch.of([series.as_text(column) for column in part])
+
+    def hold(self, column: int, text: str) -> str | None:
+        return series.hold(text, self.dtypes[column])
+
+    def mend(self, edits: pl.DataFrame) -> pl.DataFrame | pl.LazyFrame:
+        frame = self.frame.clone()
+        for (position,), changes in edits.group_by("column"):
+            column = frame.to_series(position)
+            frame.replace_column(position, series.patched(column, changes["row"], series.new_values(column, changes)))
+        return frame.lazy() if self.lazy else frame

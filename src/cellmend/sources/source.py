@@ -1,0 +1,105 @@
+"""What every source offers: its cells as text, and a way to write new text back. It knows nothing of cleaning."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO, Any, NamedTuple
+
+import polars as pl
+
+from cellmend.errors import InputError
+from cellmend.sources.files import InputFile
+
+# Rows to a batch are this over the number of columns. Larger batches repeat less work on values and take more memory.
+BATCH_CELLS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Consecutive rows as text, in columns called "0", "1" and so on.
+
+    `uneven` lists the rows, by position in the batch, whose fields cannot be matched to the header.
+    """
+
+    cells: pl.DataFrame
+    uneven: Sequence[int] = ()
+
+    @classmethod
+    def of(cls, columns: Sequence[Any], uneven: Sequence[int] = ()) -> "Batch":
+        return cls(pl.DataFrame({str(i): pl.Series(c, dtype=pl.String) for i, c in enumerate(columns)}), uneven)
+
+
+class Trace(NamedTuple):
+    """Where a person finds a cell, and what the source needs, besides the cell's text, to restore it exactly."""
+
+    place: str
+    raw: str
+
+
+class Edit(NamedTuple):
+    """New text for a cell. `raw` is given when an edit restores a cell, and comes from its `Trace`."""
+
+    row: int
+    column: int
+    value: str | None
+    raw: str | None
+
+
+def each_edit(edits: pl.DataFrame) -> list[Edit]:
+    """An EDITS frame, with or without a column `raw`, in the order of the file."""
+    if "raw" not in edits.columns:
+        edits = edits.with_columns(raw=pl.lit(None, pl.String))
+    return list(map(Edit._make, edits.sort("row", "column").select(Edit._fields).iter_rows()))
+
+
+class Source(ABC):
+    """A table somewhere. The `cells` given to a method have columns `row`, `column` (a position) and `value`."""
+
+    name: str  # For messages. It never holds a password.
+    names: tuple[str, ...]
+    file: InputFile | None = None
+    format: str | None = None  # What `write` writes. None for frames and databases, which are exported instead.
+    opaque: frozenset[int] = frozenset()  # Columns of nested or binary values, which pass through.
+    lead: int = 0  # Leading rows that hold titles and the header instead of data.
+
+    @abstractmethod
+    def batches(self) -> Iterator[Batch]:
+        """One pass over the rows."""
+
+    def hold(self, column: int, text: str) -> str | None:
+        """How `text` would read once written to this column, or None if the column cannot hold it."""
+        return text
+
+    def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
+        """For each cell, why it must not be written, or None."""
+        return [None] * cells.height
+
+    def trace(self, cells: pl.DataFrame) -> list[Trace]:
+        return [Trace(f"row {row}", "") for row in cells["row"]]
+
+    def write(self, edits: pl.DataFrame, stream: IO[bytes]) -> None:
+        """Write the source again in its own format, with these EDITS and no other change."""
+        raise TypeError(f"{self.name} has no format of its own")
+
+    def mend(self, edits: pl.DataFrame) -> Any | None:
+        """A typed frame with these EDITS, or None if the source's frame is its text."""
+        return None
+
+    def find_again(self, changes: pl.DataFrame) -> pl.Series:
+        """The rows that cells are in now, given the `row` and the `place` that they had when they were traced."""
+        return changes["row"]
+
+    def check_updatable(self) -> None:
+        raise InputError(f"only a database is updated in place; write {self.name} to a new file with -o")
+
+    def update(self, changes: pl.DataFrame) -> None:
+        """Put each cell's `suggestion` in place of its `value`, in all of the cells or in none."""
+        self.check_updatable()
+
+    def places(self, rows: Sequence[int], column: int = 0) -> list[str]:
+        """Where people find these rows' cells in one column, such as "line 12"."""
+        cells = pl.DataFrame({"row": rows, "column": [column] * len(rows), "value": [""] * len(rows)})
+        return [trace.place for trace in self.trace(cells)]
+
+    def locate(self, row: int, column: int = 0) -> str:
+        return f"{self.name} {self.places([int(row)], column)[0]}"

@@ -1,0 +1,99 @@
+"""The decisions file: one line for each value to replace or keep. Unlike row numbers, it carries over to new files."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from cellmend.decide import Decision
+from cellmend.errors import InputError, shown
+from cellmend.labels.worksheet import BLANK, Line, Worksheet, write_worksheet
+from cellmend.sources import PathLike
+from cellmend.store.findings import as_meant, exact_values, replacement
+from cellmend.table import Table
+
+NEW = "replace with"
+
+
+def write_groups(path: PathLike, groups: pl.DataFrame, chunks: Iterable[Table]) -> None:
+    """Write groups of findings to be decided on. Those that were applied are marked `replace`, the rest left open."""
+    groups = groups.join(_occurrences(groups, chunks), on=["column", "value"], how="left", maintain_order="left")
+    # A value is replaced wherever it occurs only if it is wrong in itself, and was found wrong wherever it did.
+    in_itself = (pl.col("kind").is_in(["typo", "format"]) | pl.col("suggestion").eq_missing("")) & (
+        pl.col("value") != ""
+    )
+    lines = groups.select(
+        "column",
+        "value",
+        pl.col("suggestion").alias(NEW),
+        pl.when(pl.col("applied") == pl.col("cells")).then(pl.lit("replace")).alias("decision"),
+        pl.when(in_itself & (pl.col("cells") == pl.col("occurs")))
+        .then(pl.lit("all"))
+        .otherwise(pl.lit("flagged"))
+        .alias("scope"),
+        "cells",
+        pl.col("confidence").round(4),
+        "reason",
+    )
+    write_worksheet(path, "decisions", lines, groups.select("column", "value", "suggestion").rows())
+
+
+def _occurrences(groups: pl.DataFrame, chunks: Iterable[Table]) -> pl.DataFrame:
+    counts = [groups.select("column", "value", occurs=pl.lit(0, pl.Int64))]
+    for column in (column for chunk in chunks for column in chunk.columns):
+        values = pl.DataFrame({"value": column.values.fill_null(""), "occurs": column.counts()})
+        values = values.select(pl.lit(column.name).alias("column"), "value", "occurs")
+        counts.append(values.join(groups, on=["column", "value"], how="semi"))
+    return pl.concat(counts).group_by("column", "value").sum()
+
+
+def write_decisions(path: PathLike, decisions: Iterable[Decision]) -> None:
+    decisions = list(decisions)
+    lines = [
+        (
+            d.column,
+            d.value,
+            BLANK if d.replacement == "" else d.replacement or d.suggested,
+            "keep" if d.replacement is None else "replace",
+            "all" if d.everywhere else "flagged",
+        )
+        for d in decisions
+    ]
+    frame = pl.DataFrame(lines, dict.fromkeys(["column", "value", NEW, "decision", "scope"], pl.String), orient="row")
+    exact = [(d.column, d.value, d.replacement if d.everywhere else d.suggested) for d in decisions]
+    write_worksheet(path, "decisions", frame, exact)
+
+
+def read_decisions(path: PathLike) -> tuple[Decision, ...]:
+    sheet = Worksheet(path, "decisions", ["column", "value"])
+    if not sheet.positions.keys() & {NEW, "decision"}:
+        raise InputError(f"{sheet.name} decides nothing; add a column {NEW!r} or 'decision'")
+    decisions: dict[tuple[str, str, bool, str | None], Decision] = {}
+    for line in sheet.lines():
+        if (new := _decision(line)) and decisions.setdefault(
+            (new.column, new.value, new.everywhere, new.suggested), new
+        ) != new:
+            raise line.error(f"an earlier line decides otherwise about {shown(new.value)}; keep one")
+    return tuple(decisions.values())
+
+
+def _decision(line: Line) -> Decision | None:
+    column, value, suggested = exact_values(line, 3)
+    choice, scope = line.get("decision").strip().lower(), line.get("scope").strip().lower() or "all"
+    if "decision" not in line.sheet.positions:  # A plain mapping table, in which a value with no replacement is kept.
+        choice = "replace" if line.get(NEW) not in ("", "keep") else "keep"
+    elif not choice and line.get(NEW) and as_meant(line.get(NEW), suggested) != suggested:
+        choice = "replace"  # The user typed a replacement.
+    if choice not in ("replace", "keep", ""):
+        raise line.error(f"the decision is {shown(choice)}; write replace or keep, or leave it empty")
+    if scope not in ("all", "flagged"):
+        raise line.error(f"the scope is {shown(scope)}; write all or flagged")
+    new = replacement(line, NEW, suggested) if choice == "replace" else None
+    if choice == "replace" and new is None:
+        raise line.error(f"there is nothing to replace it with; fill in {NEW!r}, with {BLANK} for a blank")
+    if not choice:
+        return None
+    everywhere = scope == "all"
+    suggested = None if everywhere else suggested if line.exact else line.get(NEW) or None
+    return Decision(
+        as_meant(line.get("column"), column), as_meant(line.get("value"), value), new, everywhere, suggested
+    )
