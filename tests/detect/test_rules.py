@@ -73,6 +73,13 @@ def test_a_false_rule_is_doubtful_changes_nothing_and_still_counts():
     assert ruled.violations == 20 and "doubtful" in ruled.notes[0]
 
 
+def test_a_rule_that_fails_for_one_kind_of_row_is_doubtful_even_if_the_model_is_fooled():
+    table = people(*(change for row in range(10) for change in [(row, CITY, "annex"), (row, STATUS, "remote")]))
+    ruled, found = judge(["zip -> city"], table, *((row, CITY, 0.8, "conflict", f"city{row}") for row in range(10)))
+    assert "most rows with status 'remote'" in ruled.notes[0]
+    assert {verdict["confidence"] for verdict in found.values()} == {0.8}
+
+
 def test_a_true_rule_on_a_dirty_table_is_believed():
     table = people(*((row, CITY, f"cxty{row}") for row in range(40)))
     ruled, found = judge(["zip -> city"], table, *((row, CITY, 0.9, "typo", None) for row in range(38)))

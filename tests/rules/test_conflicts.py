@@ -127,6 +127,7 @@ def test_the_join_on_pieces_misses_no_similar_pair():
         ("x in (new, 'on hold')", [["new"], ["on hold"], ["New"], [""]], [0, 0, 1, 0]),
         ("x not in (test)", [["test"], ["real"]], [1, 0]),
         (r"x matches \d{3}|none", [["123"], ["1234"], ["none"], ["123\n"], [None]], [0, 1, 0, 1, 0]),
+        ('x matches "#[0-9]"  # a "ticket"', [["#1"], ["1"]], [0, 1]),
         ("x matches (a+)+b", [["a" * 50_000], ["aab"]], [1, 0]),
         ("x not blank", [["a"], [""], [None], ["  "]], [0, 1, 1, 1]),
         ("x unique", [["1"], ["1"], ["01"], [""], [""]], [1, 1, 0, 0, 0]),

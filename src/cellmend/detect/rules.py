@@ -118,7 +118,8 @@ def _charges(standing: Standing, chunk: Table) -> pl.DataFrame:
             believed=believed,
             votes=votes * (blame if believed else blame / 100),
             charge=probability if believed else pl.lit(DOUBTFUL),
-            why=f"breaks the {'rule' if believed else 'doubtful rule'} {rule.title}: " + pl.col("evidence"),
+            broken=pl.lit(f"breaks the {'rule' if believed else 'doubtful rule'} {rule.title}"),
+            evidence="evidence",
             offer=pl.when(pl.lit(likeliest and believed)).then("usual"),
             sure=pl.when("twin").then(BELIEF).otherwise(UNCONFIRMED * probability * blame),
             confirms=(blame >= CONFIRMING) & (standing.proven or not rule.paired),
@@ -156,7 +157,9 @@ def _merge(verdicts: pl.DataFrame, charges: pl.DataFrame) -> pl.DataFrame:
     ruled = charge.is_not_null() & ((charge > 0.5) | (before <= 0.5))
     replaced = offer.is_not_null() & (sure > confidence)
     confirmed = pl.col("confirms") & (offer == pl.col("suggestion")) & (confidence > 0.5) & ~pl.col("guess")
-    reasons = pl.concat_str("why", pl.when(before > 0.5).then("reason"), separator="; ", ignore_nulls=True)
+    reasons = pl.col("broken") + pl.when(before > 0.5).then("; " + pl.col("reason")).otherwise(
+        ": " + pl.col("evidence")
+    )
     merged = verdicts.join(charges, on=_CELL, how="full", coalesce=True).select(
         *_CELL,
         probability=pl.coalesce(after, "probability"),

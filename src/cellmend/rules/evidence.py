@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from cellmend.errors import SHOWN
 from cellmend.rules.rule import Rule
-
-# How much of a cell's text the evidence repeats.
-QUOTED_LENGTH = 80
 
 
 def explain(rule: Rule, cases: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
@@ -54,5 +52,5 @@ def holding(columns: Sequence[int], names: Sequence[str]) -> pl.Expr:
 
 
 def _quoted(name: str, text: pl.Expr) -> pl.Expr:
-    shown = text.fill_null("").str.head(QUOTED_LENGTH).str.replace_all(r"[\r\n]+", " ")
+    shown = text.fill_null("").str.replace_all(r"\p{Cc}+", " ").str.replace(f"^(.{{{SHOWN - 1}}}).{{2,}}", "${1}…")
     return pl.concat_str(pl.lit(f"{name} '"), shown, pl.lit("'"))

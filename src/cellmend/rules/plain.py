@@ -1,15 +1,16 @@
 """The plain spelling of common rules, such as `zip -> city, state` and `age >= 0`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
 
-from cellmend.errors import InputError
+from cellmend.errors import InputError, shown
 from cellmend.rules.compare import anchored
 from cellmend.rules.rule import Cell, Operator, Predicate, Rule
 from cellmend.rules.scales import scales_of
-from cellmend.rules.scanner import END, Scanner, excerpt, quote, spell
+from cellmend.rules.scanner import END, Scanner, quote, spell
 
 # A rule says what must hold and a denial what must not, so "a != b" denies "a = b", and "a < b" denies its negation.
 _SYMBOLS: dict[str, tuple[Operator, bool]] = {
@@ -41,7 +42,7 @@ def plain(scanner: Scanner, folder: Path | None) -> list[Rule]:
     if scanner.take(_ARROW):
         dependents = _columns(scanner, f",|{_COMMENT}")
         if shared := set(columns) & set(dependents):
-            raise InputError(f"{excerpt(names[min(shared)])} is on both sides of '->'; remove one")
+            raise InputError(f"{shown(names[min(shared)])} is on both sides of '->'; remove one")
         return [dependency(columns, dependent, names) for dependent in dependents]
     if scanner.take(r"unique\b"):
         return [Rule(f"{_spelled(columns, names)} unique", _agreeing(columns))]
@@ -120,17 +121,17 @@ def _operand(scanner: Scanner) -> Cell | str:
 
 
 def _pattern(scanner: Scanner) -> str:
-    """The rest of the line, with its backslashes as they are."""
-    pattern = scanner.expect(".+", "a pattern")
-    if len(pattern) > 1 and pattern[0] == pattern[-1] and pattern[0] in "\"'":
-        pattern = pattern[1:-1]
+    """The rest of the line, or a quoted text before a comment, with its backslashes as they are."""
+    pattern = scanner.expect(r"[^\n]+", "a pattern")
+    if quoted := re.fullmatch(r"""(["'])(.*?)\1(?:\s+#.*)?""", pattern):
+        pattern = quoted[2]
     try:
         for form in (pattern, anchored(pattern)):  # Alone first, or "a)|(b" would escape from its anchors.
             pl.Series([""]).str.contains(form)
     except pl.exceptions.PolarsError as error:
         causes = [line.removeprefix("error: ") for line in str(error).splitlines() if line.startswith("error: ")]
         cause = causes[-1] if causes else "it is too large"
-        raise InputError(f"the pattern {excerpt(pattern)} cannot be used: {cause}") from None
+        raise InputError(f"the pattern {shown(pattern)} cannot be used: {cause}") from None
     return pattern
 
 
@@ -150,5 +151,5 @@ def _reference(scanner: Scanner, folder: Path | None) -> list[str]:
         raise InputError("a stored rule cannot name a file; list the values in the rule")
     values = [value for line in read_lines(folder / name) if (value := line.strip())]
     if not values:
-        raise InputError(f"{excerpt(name)} is empty; write one valid value on each line")
+        raise InputError(f"{shown(name)} is empty; write one valid value on each line")
     return values

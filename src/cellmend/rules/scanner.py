@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process, utils
 
-from cellmend.errors import InputError
+from cellmend.errors import SHOWN, InputError, shown
 
 END = r"(?:#[^\n]*)?\Z"
 KEYWORDS = frozenset({"unique", "in", "matches", "not", "blank", "file"})
@@ -14,8 +14,6 @@ KEYWORDS = frozenset({"unique", "in", "matches", "not", "blank", "file"})
 _QUOTED = re.compile(r"""(["'`])((?:(?!\1)[^\\]|\\.)*+)\1""", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'", "`": "`"}
 _SPACE = re.compile(r"\s*")
-# How much of the user's text a message repeats.
-_EXCERPT = 60
 
 
 def quote(text: str, mark: str = '"') -> str:
@@ -32,10 +30,6 @@ def spell(name: str) -> str:
     """
     plain = re.fullmatch(r"[^\W\d][\w.]*(?: [\w.]+)*", name) and KEYWORDS.isdisjoint(name.lower().split())
     return name if plain else quote(name, "`")
-
-
-def excerpt(text: str) -> str:
-    return repr(text if len(text) <= _EXCERPT else text[:_EXCERPT] + "…")
 
 
 @dataclass
@@ -61,7 +55,7 @@ class Scanner:
         found = self.take(pattern)
         if found is None:
             rest = self.text[self.at :].strip()
-            raise InputError(f"expected {wanted} " + (f"at {excerpt(rest)}" if rest else "at the end"))
+            raise InputError(f"expected {wanted} " + (f"at {shown(rest)}" if rest else "at the end"))
         return found
 
     def quoted(self, marks: str = "\"'") -> str | None:
@@ -69,7 +63,7 @@ class Scanner:
             return None
         found = _QUOTED.match(self.text, self._skip(self.at))
         if not found:
-            raise InputError(f"a quote opens at {excerpt(self.text[self.at :].strip())} and never closes")
+            raise InputError(f"a quote opens at {shown(self.text[self.at :].strip())} and never closes")
         self.at = found.end()
         return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), found[2])
 
@@ -109,8 +103,8 @@ class Scanner:
         return self.names.index(name)
 
     def unknown(self, name: str) -> str:
-        nearest = process.extractOne(name[:_EXCERPT], self.names, scorer=fuzz.ratio, processor=utils.default_process)
-        return f"no column is named {excerpt(name)}" + (f"; the nearest is {excerpt(nearest[0])}" if nearest else "")
+        nearest = process.extractOne(name[:SHOWN], self.names, scorer=fuzz.ratio, processor=utils.default_process)
+        return f"no column is named {shown(name)}" + (f"; the nearest is {shown(nearest[0])}" if nearest else "")
 
     def _skip(self, at: int) -> int:
         spaces = _SPACE.match(self.text, at)

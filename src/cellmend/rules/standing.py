@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from cellmend.errors import shown
 from cellmend.profile.census import Chunks
 from cellmend.profile.tally import scramble
 from cellmend.rules.rule import Rule
+from cellmend.rules.scales import blanks
 from cellmend.rules.survey import Survey
 from cellmend.table import Labels, Table
 
@@ -26,6 +28,10 @@ CONFIRMATIONS = 4
 PROVEN_SHARE = 0.9
 # Rows at fault shown to the model, for each rule. More give a steadier estimate and take longer.
 WITNESSES = 400
+# Errors fall anywhere, but a false rule fails for a whole kind of row. That is a value in another column which marks
+# at least this many rows at fault, this share of them, and mostly such rows. It is sought in a sample of this size.
+KIND_ROWS, KIND_SHARE, KIND_PURITY = 8, 0.25, 0.7
+SAMPLE_ROWS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +71,7 @@ def weigh(
     if not broken:
         return tuple(Standing(survey) for survey in surveys)
     labelled = [label.row for label in labels]
-    parts = []
+    parts, samples = [], []
     for chunk in chunks():
         wanted = np.isin(chunk.rows, labelled)
         draw = (scramble(chunk.rows) % 2**32) / 2**32
@@ -73,12 +79,13 @@ def weigh(
             at = survey.faults(chunk)["at"].to_numpy()
             wanted[at[draw[at] < WITNESSES / survey.violations]] = True
         parts.append(chunk.take(np.flatnonzero(wanted)))
-    witnesses = Table.concat(parts)
+        samples.append(chunk.take(np.flatnonzero(draw < SAMPLE_ROWS / broken[0].size)))
+    witnesses, sample = Table.concat(parts), Table.concat(samples)
     suspects = verdicts(witnesses).filter(pl.col("probability") > 0.5)
-    return tuple(_weigh(s, witnesses, labels, suspects) if s.violations else Standing(s) for s in surveys)
+    return tuple(_weigh(s, witnesses, sample, labels, suspects) if s.violations else Standing(s) for s in surveys)
 
 
-def _weigh(survey: Survey, witnesses: Table, labels: Labels, suspects: pl.DataFrame) -> Standing:
+def _weigh(survey: Survey, witnesses: Table, sample: Table, labels: Labels, suspects: pl.DataFrame) -> Standing:
     rule, faults = survey.rule, survey.faults(witnesses)
     rows = witnesses.rows[faults["at"].to_numpy()]
     alone = (faults["blame"].to_numpy() > 0.5) | rule.unique
@@ -95,7 +102,22 @@ def _weigh(survey: Survey, witnesses: Table, labels: Labels, suspects: pl.DataFr
     doubt = None
     if refuted * CONFIRMATIONS > wrong.sum():
         doubt = f"you marked {refuted:,} of those as correct"
+    elif rule.paired and not rule.unique and (kind := _kind_of_exception(survey, sample)):
+        doubt = f"it fails for most rows with {kind}, so it may need that column as a condition"
     elif unexplained > GRACE + survey.tested * (room if rule.paired else ROOM_FOR_ONE_ROW):
         doubt = f"nothing else points to an error in about {round(unexplained):,} of them"
     proven = not doubt and not refuted and explained >= PROVEN_SHARE * errors
     return Standing(survey, doubt, bool(proven), faults["evidence"][0])
+
+
+def _kind_of_exception(survey: Survey, sample: Table) -> str | None:
+    """A column and value that set the rows at fault apart. A model that sees the same dependency would miss this."""
+    at, kinds = survey.faults(sample)["at"].to_numpy(), []
+    for position, column in enumerate(sample.columns):
+        faulty = np.bincount(column.codes[at], minlength=len(column.values)) * ~blanks(column.values)
+        marks = (faulty >= max(KIND_ROWS, KIND_SHARE * len(at))) & (faulty >= KIND_PURITY * column.counts())
+        if position not in survey.rule.columns:
+            kinds += [
+                (-faulty[c], -column.counts().max(), column.name, column.values[int(c)]) for c in np.flatnonzero(marks)
+            ]
+    return f"{min(kinds)[2]} {shown(min(kinds)[3])}" if kinds else None

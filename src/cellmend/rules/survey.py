@@ -25,13 +25,14 @@ MOST_COMBINATIONS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Of the `tested` rows that a rule says something about, `violations` are at fault.
+    """Of a table's `size` rows, a rule says something about `tested`, and `violations` of those are at fault.
 
     Rows that conflict only with a row at fault are not counted. For a rule about two rows, `cases` holds the
     combinations at fault, in columns named by position.
     """
 
     rule: Rule
+    size: int
     tested: int
     violations: int
     cases: pl.DataFrame | None = None
@@ -62,11 +63,13 @@ class _Counter:
     """One rule's counts so far."""
 
     rule: Rule
+    size: int = 0
     tested: int = 0
     violations: int = 0
     parts: list[pl.DataFrame] = field(default_factory=list)
 
     def add(self, chunk: Table) -> None:
+        self.size += len(chunk)
         if not self.rule.paired:
             columns = [chunk.columns[p] for p in self.rule.columns if not self._tests_blanks(p)]
             blank = np.any([blanks(column.values)[column.codes] for column in columns], axis=0)
@@ -81,9 +84,9 @@ class _Counter:
 
     def finish(self, names: Sequence[str]) -> Survey:
         if not self.rule.paired:
-            return Survey(self.rule, self.tested, self.violations)
+            return Survey(self.rule, self.size, self.tested, self.violations)
         self._merge()
-        return _judge(self.rule, self.parts.pop(), names)
+        return _judge(self.rule, self.size, self.parts.pop(), names)
 
     def _tests_blanks(self, column: int) -> bool:
         return any(p.operator == "blank" and p.left.column == column for p in self.rule.predicates)
@@ -112,7 +115,7 @@ def survey(rules: Sequence[Rule], chunks: Chunks) -> tuple[Survey, ...]:
     return tuple(counter.finish(names) for counter in counters)
 
 
-def _judge(rule: Rule, combinations: pl.DataFrame, names: Sequence[str]) -> Survey:
+def _judge(rule: Rule, size: int, combinations: pl.DataFrame, names: Sequence[str]) -> Survey:
     copies = pl.col("copies")
     # A row that is blank where both rows of a pair are compared can take neither part.
     compared = headings([p.left.column for p in rule.predicates if p.right == Cell(1, p.left.column) and p.paired])
@@ -131,7 +134,7 @@ def _judge(rule: Rule, combinations: pl.DataFrame, names: Sequence[str]) -> Surv
         raise InputError(f"rule {rule.title}: {error}") from None
     cases = explain(rule, combinations.with_columns(ours=blamed.conflicts, theirs=blamed.theirs), names)
     violations = int(cases["copies"].sum()) - rule.unique * len(cases)
-    return Survey(rule, tested, violations, cases.select(*table.names, "first", "blame", "evidence", "usual"))
+    return Survey(rule, size, tested, violations, cases.select(*table.names, "first", "blame", "evidence", "usual"))
 
 
 def _project(rule: Rule, chunk: Table) -> pl.DataFrame:

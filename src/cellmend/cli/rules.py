@@ -1,0 +1,43 @@
+"""cellmend rules"""
+
+from pathlib import Path
+
+from cellmend.cli.options import Input, Output, TableArgument, Texts
+from cellmend.errors import InputError
+
+
+def rules(
+    source: TableArgument,
+    /,
+    *,
+    output: Output = None,
+    tolerance: float = 0.05,
+    missing: Texts = (),
+    seed: int = 0,
+    reading: Input = Input(),
+) -> None:
+    """Propose the rules that nearly hold, to edit and pass back as --rules.
+
+    Parameters
+    ----------
+    output
+        The file to write. By default the rules are printed.
+    tolerance
+        The largest share of rows that may break a proposed rule.
+    missing
+        A value that stands for a blank, such as n/a. May be repeated.
+    seed
+        The same input and seed give the same rules.
+    """
+    from cellmend import sources
+    from cellmend.api.view import View
+    from cellmend.cli.targets import check_targets
+    from cellmend.rules.discovery import propose
+
+    scan, target = reading.open(source), output or "-"
+    check_targets(scan, {"-o": target}, {})
+    text = propose(View(scan, scan.names, frozenset(missing)).chunks, tolerance, seed).encode()
+    if target != "-" and Path(target).is_file() and Path(target).read_bytes() not in (b"", text):
+        raise InputError(f"{target} already exists and may hold your edits; delete it or choose another name for -o")
+    with sources.output(target) as file:
+        file.write(text)
