@@ -1,0 +1,64 @@
+"""cellmend's repairs as a scikit-learn transformer."""
+
+from typing import Any, Self
+
+import pandas as pd
+import polars as pl
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from cellmend.decide import MIN_CONFIDENCE, Policy, decide, gather_suspects
+from cellmend.ml.replay import Replay
+from cellmend.ml.sheet import as_frame, seed_of
+from cellmend.sources import Source, open_table
+from cellmend.table import Table
+
+
+class Cleaner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Learn what wrong cells look like from the training rows, and mend any rows by that knowledge alone.
+
+    A row comes out the same whatever rows come with it, so nothing leaks between test rows or into training. The
+    output is the input's kind of frame, with its types and index. `min_confidence` is as in `cellmend.clean`.
+
+    >>> towns = ["Birmingham", "Montgomery", "Huntsville"] * 100
+    >>> rows = pl.DataFrame({"town": towns, "code": [town[:3].upper() for town in towns]})
+    >>> Cleaner().fit(rows).transform(rows.head(1)).rows()
+    [('Birmingham', 'BIR')]
+    """
+
+    def __init__(self, min_confidence: float = MIN_CONFIDENCE, random_state: Any = 0) -> None:
+        self.min_confidence = min_confidence
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.policy_ = Policy(min_confidence=self.min_confidence)
+        _, table = _read(validate_data(self, as_frame(X), skip_check_array=True))
+        self.replay_ = Replay.fit(table, seed_of(self.random_state))
+        return self
+
+    def transform(self, X: Any) -> Any:
+        source, findings = self._judge(X)
+        applied = findings.filter("applied")
+        positions = pl.Series([source.names.index(name) for name in applied["column"]], dtype=pl.Int32)
+        mended: Any = source.mend(applied.select("row", column=positions, value="suggestion"))
+        return mended if isinstance(X, pl.DataFrame | pd.DataFrame) else mended.to_numpy()
+
+    def findings(self, X: Any) -> pl.DataFrame:
+        """What `transform` changes in these rows and why, and what it only suspects."""
+        return self._judge(X)[1]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _judge(self, X: Any) -> tuple[Source, pl.DataFrame]:
+        check_is_fitted(self, "replay_")
+        source, table = _read(validate_data(self, as_frame(X), skip_check_array=True, reset=False))
+        return source, decide(gather_suspects(table, self.replay_.verdicts(table)), (), self.policy_, source)
+
+
+def _read(frame: Any) -> tuple[Source, Table]:
+    """Every row is data here: a fold's last rows are no footer."""
+    scan = open_table(frame)
+    return scan.source, Table.concat([part.whole() for part in scan.parts()])

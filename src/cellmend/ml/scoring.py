@@ -1,0 +1,50 @@
+"""Accuracy or AUC, and how much of a difference between two models is noise."""
+
+import numpy as np
+from scipy.stats import rankdata
+
+from cellmend.ml.plan import Gain, Metric
+from cellmend.table import Floats, Ints
+
+# Classes are unbalanced when one has this share of the rows: accuracy then rewards a model that always predicts it.
+UNBALANCED = 0.85
+RESAMPLES = 300
+
+
+def metric_for(labels: Ints) -> Metric:
+    return "auc" if np.bincount(labels).max() >= UNBALANCED * len(labels) else "accuracy"
+
+
+def score(metric: Metric, probabilities: Floats, labels: Ints) -> float:
+    """AUC is the mean over the classes present of each against the rest, and 0.5 if there is only one."""
+    if metric == "accuracy":
+        return float((probabilities.argmax(axis=1) == labels).mean())
+    areas = []
+    for label, count in zip(*np.unique(labels, return_counts=True), strict=True):
+        if count < len(labels):
+            ranks = rankdata(probabilities[:, label])[labels == label]
+            areas.append((ranks.mean() - (count + 1) / 2) / (len(labels) - count))
+    return float(np.mean(areas)) if areas else 0.5
+
+
+def gain(metric: Metric, cleaned: Floats, uncleaned: Floats, labels: Ints) -> Gain:
+    """The difference in score, with a 95% interval from resampling the same rows for both models."""
+
+    def difference(rows: Ints) -> float:
+        return 100 * (score(metric, cleaned[rows], labels[rows]) - score(metric, uncleaned[rows], labels[rows]))
+
+    draws = np.random.default_rng(0)
+    resampled = [difference(draws.integers(len(labels), size=len(labels))) for _ in range(RESAMPLES)]
+    low, high = np.quantile(resampled, [0.025, 0.975])
+    return Gain(difference(np.arange(len(labels))), float(low), float(high))
+
+
+def losses(probabilities: Floats, labels: Ints) -> Floats:
+    """Each row's Brier loss. It moves with every probability, so it tells models apart on fewer rows than accuracy."""
+    truth = labels[:, None] == np.arange(probabilities.shape[1])
+    return np.asarray(((probabilities - truth) ** 2).sum(axis=1))
+
+
+def standard_errors_better(loss: Floats, other: Floats) -> float:
+    saved = other - loss
+    return float(saved.mean() * np.sqrt(len(saved)) / (saved.std() + 1e-9))

@@ -1,0 +1,99 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cellmend.ml.detectors import DETECTORS
+from cellmend.ml.sheet import Sheet
+
+BY_NAME = {detector.name: detector for detector in DETECTORS}
+
+
+def judge(name, training, new):
+    """Fit a detector to one column, and give the new cells that it flags, each with its suggestion."""
+    sheet = Sheet.learn(pd.DataFrame({"a": training}), np.arange(len(training)) % 2)
+    found = BY_NAME[name].fit(sheet, 0)(sheet.layout.read(pd.DataFrame({"a": new})))
+    suggested = found.suggested.spell(0) if found.suggested else [None] * len(new)
+    return {new[row]: suggested[row] for row in np.flatnonzero(found.flags[:, 0])}
+
+
+def weights(seed=0, size=500):
+    return np.random.default_rng(seed).normal(70, 12, size).round(1)
+
+
+def test_missing_values():
+    assert list(judge("missing", ["red", "blue"] * 10, ["red", " ? ", "N/A", "", "none"])) == [" ? ", "N/A", ""]
+    assert list(judge("missing", weights(), [1.0, np.inf])) == [np.inf]
+
+
+def test_numbers_that_do_not_parse():
+    found = judge("type", weights().astype(str), ["12 kg", "heavy", "$1,200", "7,5", "?"])
+    assert found == {"12 kg": "12", "heavy": "heavy", "7,5": "7.5"}
+
+
+def test_decimal_commas_are_numbers():
+    assert judge("type", ["1,5", "20,25"] * 10, ["3,5", "2,5 m"]) == {"2,5 m": "2,5"}
+
+
+def test_dates_that_do_not_parse():
+    found = judge("type", ["25/03/2021", "01/02/2020"] * 10, ["31/12/2022", "2021-04-05", "31/02/2021"])
+    assert found == {"2021-04-05": "05/04/2021", "31/02/2021": "31/02/2021"}
+
+
+def test_addresses_that_do_not_parse():
+    streets = [f"{number} Elm Street" for number in range(20)]
+    assert list(judge("type", streets, ["7 Oak Ave", "PO Box 4", "call first"])) == ["call first"]
+
+
+def test_a_code_is_told_from_an_ordinary_999():
+    assert list(judge("code", [*weights(), -999, 9999], [-999, 9999, 70])) == [-999, 9999]
+    assert not judge("code", np.arange(2000), [99, 999])
+    assert not judge("code", [-1, 0, 1] * 20, [-1])
+
+
+def test_zero_is_a_gap_only_where_it_stands_apart():
+    assert judge("zero", [*weights(), *[0] * 100], [0, 70]) == {0: None}
+    assert not judge("zero", np.random.default_rng(0).geometric(0.1, 1000) - 1, [0])
+
+
+@pytest.mark.parametrize("factor", [10, 100, 1000, 0.001])
+def test_a_unit_slip_is_undone(factor):
+    training = weights() * np.where(np.arange(500) % 20, 1, factor)
+    assert list(judge("unit", training, [68.5, 68.5 * factor]).values()) == ["68.5"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_tail_is_no_unit_slip(seed):
+    incomes = np.random.default_rng(seed).lognormal(8, 0.5 + seed / 2, 2000).round()
+    assert len(judge("unit", incomes, incomes)) < 10
+
+
+def test_misspellings_take_the_common_spelling():
+    training = ["oncology"] * 200 + ["grade 1"] * 200 + ["grade 2"] * 9 + ["f"] * 200 + ["t"] * 9
+    found = judge("spelling", training, ["onoclogy", "ONCOLOGY ", "grade 2", "t", "surgery"])
+    assert found == {"onoclogy": "oncology", "ONCOLOGY ": "oncology"}
+
+
+def test_a_misspelt_label_is_mended():
+    sheet = Sheet.learn(pd.DataFrame({"a": range(41)}), ["sick", "well"] * 20 + ["well."])
+    found = BY_NAME["label"].fit(sheet, 0)(sheet)
+    assert np.flatnonzero(found.flags[:, -1]).tolist() == [40]
+    assert sheet.layout.classes[found.suggested.labels[40]] == "well"
+
+
+def test_outliers_on_either_side():
+    assert list(judge("outlier", weights(), [70, 78, 900, -5])) == [900, -5]
+    assert not judge("outlier", [0] * 99 + [1], [1])
+
+
+@pytest.mark.parametrize("name", ["word2vec", "cellmend"])
+def test_a_value_that_does_not_belong_in_its_row(name):
+    places = [("Paris", "France", "euro"), ("Osaka", "Japan", "yen"), ("Perth", "Australia", "dollar")]
+    rows = pd.DataFrame(places * 400, columns=["city", "country", "money"])
+    rows.loc[:450:30, "country"] = "Japan"
+    rows.loc[1:450:45, "country"] = [f"Jap{letter}n" for letter in "bcdefghijk"]
+    sheet = Sheet.learn(rows, np.arange(len(rows)) % 2)
+    predicate = pickle.loads(pickle.dumps(BY_NAME[name].fit(sheet, 0)))
+    new = pd.DataFrame([*places, ("Paris", "Japan", "euro"), ("Osaka", "Japxn", "yen")], columns=rows.columns)
+    assert predicate(sheet.layout.read(new)).flags[:, 1].tolist() == [False, False, False, True, True]

@@ -1,0 +1,99 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from cellmend.ml.boosting import boost
+from cellmend.ml.candidates import Candidates
+from cellmend.ml.learner import Learner
+from cellmend.ml.library import Library
+from cellmend.ml.scoring import score
+from cellmend.ml.selection import select
+from cellmend.ml.sheet import Sheet
+from cellmend.ml.trials import FOLDS, Index, folds_of
+
+
+def search(rows, labels, limit=32):
+    library = Library.of(skip=["word2vec", "cellmend"])
+    detected = library.fit(Sheet.learn(rows, labels), 0, 1)
+    return detected, Candidates.of(library, detected.labelled, limit)
+
+
+def test_each_distinct_candidate_is_trained_once_a_fold(coded, quick):
+    trained = []
+
+    def train(features, labels):
+        trained.append((len(labels), features.tobytes()))
+        return LogisticRegression().fit(features, labels)
+
+    plan = quick(train, rounds=5).fit(*coded()).plan_
+    assert len(trained) == len(set(trained)) == plan.trainings
+    refits = sum(size > 450 for size, _ in trained)
+    assert 1 <= refits <= len(plan.choices)
+    # Prediction repairs borrow a model that is already trained.
+    assert len(trained) - refits < FOLDS * (plan.candidates + 1)
+
+
+def test_more_rounds_train_nothing_more_before_the_refit(coded, quick):
+    one, many = (quick(rounds=rounds).fit(*coded()).plan_ for rounds in (1, 20))
+    assert 0 <= many.trainings - one.trainings < len(many.choices)
+
+
+def test_candidates_cover_one_column_and_all_without_repeats(coded):
+    rows, labels = coded()
+    rows.loc[5::10, "age"] = -999
+    _, candidates = search(rows, labels, limit=100)
+    names = [recipe.name for recipe in candidates.recipes]
+    assert {
+        "no cleaning",
+        "insulin = -999 in 10% of rows: median",
+        "age = -999 in 10% of rows: mean",
+        "insulin or age is a code for no value in 20% of rows: mode",
+        "insulin or age is a code for no value in 20% of rows: median, when predicting",
+    } <= set(names)
+    assert len({(recipe.training, recipe.prediction) for recipe in candidates.recipes}) == len(names)
+
+
+def test_rows_kept_for_the_report_have_no_say(coded):
+    detected, candidates = search(*coded(), limit=12)
+    folds, learner = folds_of(detected, None, 0), Learner.of(LogisticRegression(), None, 0)
+    flipped = [replace(fold, labels=np.where(fold.report, 1 - fold.labels, fold.labels)) for fold in folds]
+    honest, lied_to = (Index.build(candidates, learner, each, 1) for each in (folds, flipped))
+    assert honest.report.mean() == pytest.approx(0.2)
+    assert select(honest, candidates, "accuracy", 3) == select(lied_to, candidates, "accuracy", 3) != {0: 1}
+
+
+def test_a_clean_table_keeps_the_uncleaned_model(patients, quick):
+    for seed in range(3):
+        plan = quick(skip=["word2vec", "cellmend"]).fit(*patients(seed=seed)).plan_
+        assert plan.candidates > 5 and not plan.choices
+        assert str(plan).startswith("No cleaning")
+
+
+def test_cleaning_that_destroys_a_signal_is_refused(patients, quick):
+    rows, labels = patients()
+    rows["age"] = rows.age.where((labels == "well") | (rows.index % 2 == 0))
+    model = quick().fit(rows[["age"]], labels)
+    assert model.plan_.candidates and not model.plan_.choices
+
+
+def test_a_validation_set_takes_the_place_of_folds(coded, patients, quick):
+    plan = quick().fit(*coded(), validation=patients(500, seed=1)).plan_
+    assert plan.report_rows == 100 and plan.gain.low > 0
+    assert plan.trainings <= plan.candidates + 1 + len(plan.choices)
+
+
+def test_later_rounds_choose_what_mends_earlier_mistakes():
+    labels = np.arange(20) % 2
+    wrong_on = {0: [0, 1], 1: [0, 1, 2], 2: [3, 4, 5, 6]}
+    index = {number: np.eye(2)[labels ^ np.isin(np.arange(20), rows)] for number, rows in wrong_on.items()}
+    assert list(boost(index, labels, rounds=2)) == [0, 2]
+
+
+def test_auc_agrees_with_scikit_learn():
+    from sklearn.metrics import roc_auc_score
+
+    draws = np.random.default_rng(0)
+    probabilities, labels = draws.multinomial(5, [1 / 3] * 3, 200) / 5, draws.integers(3, size=200)
+    assert score("auc", probabilities, labels) == pytest.approx(roc_auc_score(labels, probabilities, multi_class="ovr"))
