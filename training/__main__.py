@@ -6,11 +6,10 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from training.examples import Examples, play_all
-from training.forests import fit_forest
-
 from cellmend.detect.forest import Forest
 from cellmend.detect.prior import SHIPPED, Prior
+from training.examples import Examples, play_all
+from training.forests import fit_forest
 
 # (trees, depth). The first forest scores every suspect, so it is the smallest.
 FIRST, SECOND, RANKER = (120, 6), (500, 7), (300, 6)

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from training.spoil import spoil
-from training.tables import Cells, Corpus
 
 from cellmend.detect.forest import Forest
 from cellmend.detect.prior import SECOND_LOOK, first_look, second_features
@@ -18,6 +16,8 @@ from cellmend.profile.column import Features
 from cellmend.profile.table import Profile
 from cellmend.repair.ranking import choices
 from cellmend.table import Bools, Floats, Label, Labels, Table
+from training.spoil import spoil
+from training.tables import Cells, Corpus
 
 CHECKED_ROWS = (0, 0, 0, 0, 5, 10, 20, 20, 20, 50)
 # Users overlook errors, and now and then "correct" a cell that was right.
@@ -62,11 +62,17 @@ def play(corpus: Corpus, seed: int, first: Forest | None) -> list[Examples]:
         return [Examples(examined.features, wrong, weights).take(_chances(interest, KEPT_SUSPECTS), rng)]
 
     probability = first_look(first, examined)
-    features = second_features(examined, probability, Rates.of(examined, probability, knowledge.lessons), knowledge.lessons)
+    features = second_features(
+        examined, probability, Rates.of(examined, probability, knowledge.lessons), knowledge.lessons
+    )
     interest = unseen * np.sqrt(weights * (np.abs(wrong - probability) + SECOND_LOOK))
-    listed = choices(examined, features, knowledge.lessons, rng.random(len(wrong)) < _chances(unseen * wrong * weights, KEPT_ERRORS))
+    listed = choices(
+        examined, features, knowledge.lessons, rng.random(len(wrong)) < _chances(unseen * wrong * weights, KEPT_ERRORS)
+    )
     columns = np.repeat(np.arange(len(cells)), [len(rows) for rows, _ in cells])[listed.cells]
-    texts = [examined.columns[at].suspects.described.texts[truth] for at, truth in zip(columns, listed.truths, strict=True)]
+    texts = [
+        examined.columns[at].suspects.described.texts[truth] for at, truth in zip(columns, listed.truths, strict=True)
+    ]
     return [
         Examples(features, wrong, weights).take(_chances(interest, KEPT_SUSPECTS), rng),
         Examples(listed.features, np.array(texts, object) == truths[listed.cells], np.ones(len(texts))),
@@ -91,6 +97,12 @@ def _check(census: Census, table: Table, dirty: Cells, clean: Cells, rng: np.ran
     labels = []
     for row in rows:
         for column, luck in enumerate(rng.random(len(table.columns))):
-            truth = rng.choice(clean[:, column]) if luck < MISTAKEN else dirty[row, column] if luck < OVERLOOKED else clean[row, column]
+            truth = (
+                rng.choice(clean[:, column])
+                if luck < MISTAKEN
+                else dirty[row, column]
+                if luck < OVERLOOKED
+                else clean[row, column]
+            )
             labels.append(Label(row, column, dirty[row, column], truth))
     return tuple(labels), table.take(np.array(rows, np.int64))

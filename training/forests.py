@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 from catboost import CatBoostClassifier, Pool
-from training.examples import Examples
 
 from cellmend.detect.forest import Forest
+from training.examples import Examples
 
 
 def fit_forest(examples: Sequence[Examples], trees: int, depth: int, threads: int = -1) -> Forest:
@@ -48,5 +48,7 @@ def fit_forest(examples: Sequence[Examples], trees: int, depth: int, threads: in
         np.array([np.resize(tree["leaf_values"], 2**depth) for tree in saved], np.float32),
     )
     some = matrix[:2000]
-    np.testing.assert_allclose(forest.probabilities(dict(zip(names, some.T, strict=True))), model.predict_proba(some)[:, 1], atol=1e-4)
+    np.testing.assert_allclose(
+        forest.probabilities(dict(zip(names, some.T, strict=True))), model.predict_proba(some)[:, 1], atol=1e-4
+    )
     return forest

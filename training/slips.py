@@ -10,7 +10,25 @@ import numpy as np
 
 Slip = Callable[[str], str]
 
-PLACEHOLDERS = ["N/A", "NA", "n/a", "?", "-", "--", "null", "NULL", "None", "unknown", "NaN", "0", "-1", "999", "99999", "*", "."]
+PLACEHOLDERS = [
+    "N/A",
+    "NA",
+    "n/a",
+    "?",
+    "-",
+    "--",
+    "null",
+    "NULL",
+    "None",
+    "unknown",
+    "NaN",
+    "0",
+    "-1",
+    "999",
+    "99999",
+    "*",
+    ".",
+]
 MARKS = "#*$%&@!?_~^;:.-/+'\"0123456789xzqX"
 
 
@@ -32,7 +50,9 @@ def _mistype(text: str, weights: Sequence[float], alphabet: str, rng: np.random.
     at = int(rng.random() * len(text))
     head, own, tail, new = text[:at], text[at : at + 1], text[at + 1 :], _one(alphabet, rng)
     if not alphabet.strip("="):
-        new = _one(string.digits if own.isdigit() else string.ascii_uppercase if own.isupper() else string.ascii_lowercase, rng)
+        new = _one(
+            string.digits if own.isdigit() else string.ascii_uppercase if own.isupper() else string.ascii_lowercase, rng
+        )
     edits = [own + new if rng.random() < 0.5 else new + own, "", new, own * 2]
     kind = rng.choice(5, p=weights)
     return head + (edits[kind] + tail if kind < 4 else tail[:1] + own + tail[1:])
@@ -62,13 +82,18 @@ def heavy_typos(setting: Setting) -> Slip:
 def repeated_typos(setting: Setting) -> Slip:
     """Each value has one or a few misspellings, which recur."""
     (weights, alphabet), variants = _typist(setting.habits), setting.habits.integers(1, 4)
-    return lambda text: _mistype(text, weights, alphabet, np.random.default_rng([zlib.crc32(text.encode()), setting.rng.integers(variants)]))
+    return lambda text: _mistype(
+        text, weights, alphabet, np.random.default_rng([zlib.crc32(text.encode()), setting.rng.integers(variants)])
+    )
 
 
 def marked(setting: Setting) -> Slip:
     """A character gives way to a mark, at one place or at all."""
     habits = setting.habits if setting.habits.random() < 0.6 else setting.rng
-    mark, count = _one(MARKS + string.ascii_lowercase, habits) * (1 + (habits.random() < 0.15)), habits.choice([-1, -1, 1])
+    mark, count = (
+        _one(MARKS + string.ascii_lowercase, habits) * (1 + (habits.random() < 0.15)),
+        habits.choice([-1, -1, 1]),
+    )
     target = _one(["any", "any", "first", "fixed"], habits)
     victims = [_one(_one(setting.values, setting.rng) or "e", setting.rng) for _ in range(2)]
 
@@ -130,7 +155,10 @@ def blanks(setting: Setting) -> Slip:
 
 def placeholders(setting: Setting) -> Slip:
     habits = setting.habits
-    used = [_one(PLACEHOLDERS, habits) if habits.random() < 0.7 else setting.foreign(habits) for _ in range(habits.integers(1, 6))]
+    used = [
+        _one(PLACEHOLDERS, habits) if habits.random() < 0.7 else setting.foreign(habits)
+        for _ in range(habits.integers(1, 6))
+    ]
     return lambda text: _one(used, setting.rng)
 
 
@@ -141,13 +169,16 @@ def other_rows(setting: Setting) -> Slip:
 
 def one_value(setting: Setting) -> Slip:
     """One or a few values spread over other rows, as after a bad fill-down or join."""
-    pool = [_one(setting.values, setting.rng) for _ in range(setting.habits.choice([1, 1, 2, 4]))]
+    pool = [_one(setting.values, setting.rng) for _ in range(setting.habits.choice([1, 1, 2, 4, 8]))]
     return lambda text: _one(pool, setting.rng)
 
 
 def recased(setting: Setting) -> Slip:
     def slip(text: str) -> str:
-        return _one([text.upper(), text.lower(), text.title(), re.sub(r"[-/ .]", _one(["", " ", "-", "_"], setting.rng), text)], setting.rng)
+        return _one(
+            [text.upper(), text.lower(), text.title(), re.sub(r"[-/ .]", _one(["", " ", "-", "_"], setting.rng), text)],
+            setting.rng,
+        )
 
     return slip
 
@@ -179,15 +210,15 @@ MAKERS: dict[Callable[[Setting], Slip], float] = {
     typos: 5,
     heavy_typos: 0.8,
     repeated_typos: 1.2,
-    marked: 1.3,
-    rewritten: 0.8,
+    marked: 1.6,
+    rewritten: 1.1,
     affixed: 0.8,
     stray_characters: 0.8,
     garbage: 0.8,
     blanks: 2.5,
     placeholders: 1.2,
     other_rows: 2.5,
-    one_value: 1.6,
+    one_value: 2.6,
     recased: 0.6,
-    wrong_numbers: 2,
+    wrong_numbers: 2.4,
 }

@@ -1,10 +1,14 @@
 """Spoil a table. Variety matters more than volume, so every table gets its own kinds of error and its own rates."""
 
+import zlib
+
 import numpy as np
+
+from cellmend.profile.dependencies import choose_dependencies
 from training.slips import MAKERS, Setting, one_value, other_rows, typos
 from training.tables import Cells, Corpus
 
-CLEAN_SHARE = 0.22
+CLEAN_SHARE = 0.2
 RATES = (0.002, 0.3)
 
 
@@ -19,6 +23,8 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
     mix, reach, uneven = rng.dirichlet(2 + weights[used]), rng.choice([0.3, 0.6, 0.85, 1]), rng.choice([0.1, 0.5, 1])
     seed, blanks_too = rng.integers(2**32), rng.random() < 0.15
 
+    determined = _determined(clean, rng)
+
     for column in range(columns):
         values = [text for text in clean[:, column] if text]
         if not values or rng.random() > reach:
@@ -29,14 +35,24 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
         for kind in np.unique(kinds):
             maker = makers[kind]
             # Where nothing else in the row could betray it, another row's value is only noise in the labels.
-            if maker in (other_rows, one_value) and rng.random() < 0.5 and len(set(values)) > 0.9 * len(values):
-                maker = typos
+            unique = len(set(values)) > 0.9 * len(values)
+            if maker in (other_rows, one_value) and not (column in determined or unique) and rng.random() < 0.7:
+                maker = makers[rng.choice(used)] if rng.random() < 0.5 else typos
             slip = maker(Setting(values, corpus.any_value, np.random.default_rng([seed, kind]), rng))
             for row in hit[kinds == kind]:
                 dirty[row, column] = slip(clean[row, column])
     if columns > 2 and rng.random() < 0.15:
         _displace(dirty, np.flatnonzero(rng.random(rows) < min(rate, 0.05)), rng)
     return dirty
+
+
+def _determined(clean: Cells, rng: np.random.Generator) -> set[int]:
+    """The columns that follow from others."""
+    some = clean[rng.permutation(len(clean))[:1500]]
+    ids = [
+        np.unique(np.array(list(map(zlib.crc32, map(str.encode, column)))), return_inverse=True)[1] for column in some.T
+    ]
+    return {dependency.target for dependency in choose_dependencies(ids, len(some)) if dependency.strength > 0.65}
 
 
 def _displace(cells: Cells, rows: np.ndarray, rng: np.random.Generator) -> None:

@@ -60,7 +60,11 @@ class Corpus:
             table = _some_columns(self.tables[rng.integers(len(self.tables))], int(rng.integers(2, 6)), rng, 0.9)
             entities = min(len(table), max(4, int(rows / np.exp(rng.uniform(np.log(1.5), np.log(80))))))
             weights = np.arange(1, entities + 1) ** -rng.choice([0, 0.5, 1, 1.3])
-            parts.append(table[rng.choice(len(table), entities, replace=False)][rng.choice(entities, rows, p=weights / weights.sum())])
+            parts.append(
+                table[rng.choice(len(table), entities, replace=False)][
+                    rng.choice(entities, rows, p=weights / weights.sum())
+                ]
+            )
         for _ in range(rng.integers(0, 4)):
             parts.append(_measurements(rows, rng)[:, None])
         return np.hstack(parts)
@@ -85,5 +89,7 @@ def _measurements(rows: int, rng: np.random.Generator) -> Cells:
         rng.integers(1, rng.choice([3, 6, 13, 32, 100]), rows),
     ][rng.integers(5)]
     decimals = rng.choice([0, 0, 1, 2])
-    written = (lambda number: str(round(float(number), decimals))) if rng.random() < 0.4 else f"{{:.{decimals}f}}".format
+    written = (
+        (lambda number: str(round(float(number), decimals))) if rng.random() < 0.4 else f"{{:.{decimals}f}}".format
+    )
     return np.array([written(number) for number in numbers.tolist()], object)

@@ -6,7 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from cellmend.profile.column import ColumnProfile
 from cellmend.profile.groups import Groups
+from cellmend.profile.near import distances, pick
 from cellmend.profile.table import Profile
 from cellmend.table import Bools, Floats, Ints
 
@@ -14,6 +16,10 @@ from cellmend.table import Bools, Floats, Ints
 # times rarer there, or this many times less particular to the group. Looser finds little more and scores more cells.
 RIVAL_SHARE = 0.3
 RIVAL_LEAD = 4.0
+# A leader is clear when it has this many other rows of its group, and this share of them, or more if it is common anyway.
+CLEAR_SHARE, CLEAR_ROWS = 0.7, 2
+# Under a dependency this strong, a rival need only lead if the value has this many characters for each that differs.
+TWIN_STRENGTH, TWIN_LENGTH = 0.3, 2.5
 
 
 class Keys:
@@ -35,20 +41,34 @@ class Keys:
         return np.any([self.ids[at][rows] != self.originals[at][rows] for at in groups.dependency.key], axis=0)  # type: ignore[no-any-return]
 
 
-def contradicted(groups: Groups, keys: Keys, shares: Floats, counted: bool) -> Ints:
-    """The rows whose group speaks for another value. `shares` is each id's share of the column."""
+def vouched(groups: Groups, keys: Keys, column: ColumnProfile) -> Bools:
+    """The rows that hold the clear leader of their group."""
+    needed = CLEAR_SHARE + (1 - CLEAR_SHARE) * column.shares[groups.leaders[0]]
+    clear = groups.leader_counts[0] - 1 >= np.maximum(needed * groups.filled, CLEAR_ROWS)
+    return np.where(clear, groups.leaders[0], -2)[keys.of(groups)[1]] == keys.ids[groups.dependency.target]  # type: ignore[no-any-return]
+
+
+def contradicted(groups: Groups, keys: Keys, column: ColumnProfile, counted: bool, among: Bools) -> Ints:
+    """The rows, `among` some, whose group speaks for another value or prefers one spelt nearly the same."""
     (codes, group), values = keys.of(groups), keys.ids[groups.dependency.target]
-    filled = np.maximum(np.append(groups.sizes.counts, 0) - groups.blanks - counted, 0) + min(groups.concentration, 3)
-    strong = groups.leader_counts >= RIVAL_SHARE * filled
+    strong = groups.leader_counts >= RIVAL_SHARE * groups.filled
     # With the id of a lone leader in place of its rivals, most rows are cleared by one comparison.
     lone = np.where(strong[1], -2, groups.leaders[0])
-    rows = np.flatnonzero(strong[0][group] & (lone[group] != values))
+    rows = np.flatnonzero(among & strong[0][group] & (lone[group] != values))
     group, values = group[rows], values[rows]
     place = (groups.leaders[0, group] == values).astype(np.intp)
     rival, rivals = groups.leaders[place, group], groups.leader_counts[place, group]
     own = np.maximum(groups.together(codes[rows], values) - counted, 0)
+    shares, texts = column.shares, column.known.texts
     lead = RIVAL_LEAD * own * np.minimum(shares[rival] / shares[values], 1)
-    return rows[rivals > lead + groups.concentration * shares[values]]  # type: ignore[no-any-return]
+    beaten = rivals > lead + groups.concentration * shares[values]
+    if column.numbers.share < 0.5 and groups.dependency.strength > TWIN_STRENGTH:
+        close = np.flatnonzero(~beaten & (rivals > own) & (values < len(texts)))
+        pairs, pair = np.unique(values[close] * len(texts) + rival[close], return_inverse=True)
+        ones, others = np.divmod(pairs, len(texts))
+        apart = distances(pick(texts, ones), pick(texts, others))
+        beaten[close] = (TWIN_LENGTH * apart <= column.known.traits["length"][ones])[pair]
+    return rows[beaten]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """How a value differs from a candidate, and how well the table's noise explains the difference."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 from rapidfuzz.distance import Indel, Postfix, Prefix
@@ -10,7 +11,19 @@ from cellmend.noise.transformations import Transformation
 from cellmend.profile.column import Features
 from cellmend.profile.near import distances, pairwise
 
-_FLAGS = ("added", "dropped", "digits_changed", "letters_changed", "case_only", "uniform", "reordered", "seen", "marked")
+_FLAGS = (
+    "added",
+    "dropped",
+    "digits_changed",
+    "letters_changed",
+    "case_only",
+    "uniform",
+    "reordered",
+    "seen",
+    "marked",
+    "truth_marked",
+    "habit",
+)
 
 
 def describe_edits(truths: Sequence[str], values: Sequence[str], channel: Channel) -> Features:
@@ -51,4 +64,7 @@ def _describe(old: str, new: str, channel: Channel) -> tuple[float, ...]:
         reordered,
         channel.edits.get(Transformation(old, new), 0.0),
         channel.marks.get(new, 0.0),
+        channel.marks.get(old, 0.0),
+        # Names the kind of edit by what it leaves or, failing that, by what it takes. It fits a float32.
+        crc32((new or "\0" + old).encode(errors="replace")) >> 8,
     )

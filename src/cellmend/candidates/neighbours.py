@@ -31,7 +31,6 @@ def displaced(chunk: Table, position: int, rows: Ints, home: Ints) -> tuple[Ints
         at = np.flatnonzero(home == column)
         for source in (column, 2 * position - column)[: 1 + (abs(column - position) == 1)]:
             if 0 <= source < len(chunk.columns):
-                other = chunk.columns[source]
                 cells.append(at)
-                texts += [text or "" for text in other.values.gather(other.codes[rows[at]]).to_list()]
+                texts += chunk.columns[source].read(rows[at])
     return np.concatenate(cells), texts

@@ -1,11 +1,10 @@
 """Candidates that bring an odd value back to its column's pattern."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 
-from cellmend.candidates.query import Proposal, Query
+from cellmend.candidates.query import Proposals, Query
 
 # A character is the column's own if it is in this share of its distinct values, weighted as in the trigram model.
 USUAL_SHARE = 0.03
@@ -14,10 +13,10 @@ SURVEYED_VALUES = 400
 SCALES = (1, -1, 2, -2, 3, -3, 6, -6)
 
 
-def local_edits(query: Query) -> Iterator[Proposal]:
+def local_edits(query: Query) -> Proposals:
     """Drop the characters that the column does not use, or edit the place where the value is least expected."""
     if not len(query.odd):
-        return
+        return Proposals.of([])
     known = query.column.known
     step = 1 + len(known.texts) // SURVEYED_VALUES
     surveyed = known.texts[: SURVEYED_VALUES // 4] + known.texts[::step]
@@ -29,38 +28,44 @@ def local_edits(query: Query) -> Iterator[Proposal]:
     letters = summary["letters"] > 0.2
     marks = [character for character, _ in uses.most_common() if character in usual and not character.isalnum()][:2]
 
+    proposed = []
     for (value, text), at in zip(query.texts(query.odd), query.described.oddest[query.odd].tolist(), strict=True):
         kept = "".join([c for c in text if c in usual or (letters and c.isascii() and c.isalpha())])
-        yield Proposal(value, kept)
+        proposed.append((value, kept))
         if kept != text and len(text) - len(kept) == 1:
             continue
         for place in range(max(at - 1, 0), min(at + 1, len(text))):
-            yield Proposal(value, text[:place] + text[place + 1 :])
-            yield Proposal(value, text[:place] + text[place : place + 2][::-1] + text[place + 2 :])
+            proposed.append((value, text[:place] + text[place + 1 :]))
+            proposed.append((value, text[:place] + text[place : place + 2][::-1] + text[place + 2 :]))
         for mark in marks:
-            yield Proposal(value, text[:at] + mark + text[at:])
+            proposed.append((value, text[:at] + mark + text[at:]))
+    return Proposals.of(proposed)
 
 
-def rescaled_numbers(query: Query) -> Iterator[Proposal]:
+def rescaled_numbers(query: Query) -> Proposals:
     """A far-out number moved by a power of ten, or to the other sign, into the middle of its column."""
     numbers, described = query.column.numbers, query.described
     if numbers.share < 0.5:
-        return
+        return Proposals.of([])
     low, middle, high = numbers.quantiles(0.03, 0.5, 0.97)
     held = described.numbers[query.rare]
     far = ((held < low) | (held > high)) & (held != 0) & (described.traits["magnitude_share"][query.rare] < 0.03)
+    proposed = []
     for value, number in zip(query.rare[far].tolist(), held[far].tolist(), strict=True):
         moved = [float(f"{number * 10.0**scale:.14g}") for scale in SCALES] + [-number]
         fitting = [other for other in moved if low <= other <= high]
         fitting.sort(key=lambda other: abs(np.arcsinh(other) - np.arcsinh(middle)))
-        yield from (Proposal(value, numbers.write(other)) for other in fitting[:2])
+        proposed += [(value, numbers.write(other)) for other in fitting[:2]]
+    return Proposals.of(proposed)
 
 
-def undone_noise(query: Query) -> Iterator[Proposal]:
+def undone_noise(query: Query) -> Proposals:
     """Undo each of the table's habitual edits, everywhere in the value and at its first place."""
     habits = query.channel.habits()
-    for value, text in query.texts(query.odd) if habits else ():
-        for old, new in habits:
-            if new in text:
-                yield Proposal(value, text.replace(new, old))
-                yield Proposal(value, text.replace(new, old, 1))
+    return Proposals.of(
+        (value, text.replace(new, old, count))
+        for value, text in (query.texts(query.odd) if habits else ())
+        for old, new in habits
+        if new in text
+        for count in (-1, 1)
+    )

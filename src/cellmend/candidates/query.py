@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from cellmend.noise.channel import Channel
 from cellmend.profile.column import ColumnProfile, Described
 from cellmend.profile.table import Profile
-from cellmend.table import Ints
+from cellmend.table import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +36,17 @@ class Query:
         return [(value, self.described.texts[value]) for value in ids.tolist()]
 
 
-class Proposal(NamedTuple):
-    """`text` may be the truth of the value with this id. `gain` is log evidence that only its generator can see."""
+class Proposals(NamedTuple):
+    """Each text may be the truth of the value with that id. `gains` is log evidence that only the generator sees."""
 
-    value: int
-    text: str
-    gain: float = 0.0
+    values: Ints
+    texts: list[str]
+    gains: Floats
+
+    @classmethod
+    def of(cls, proposed: Iterable[tuple[int, str]]) -> "Proposals":
+        pairs = list(proposed)
+        return cls(np.array([value for value, _ in pairs], np.int64), [text for _, text in pairs], np.zeros(len(pairs)))
 
 
-Generator = Callable[[Query], Iterable[Proposal]]
+Generator = Callable[[Query], Proposals]

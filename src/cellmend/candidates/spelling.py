@@ -1,14 +1,13 @@
 """Candidates among the column's own values, by spelling."""
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
-from cellmend.candidates.query import Proposal, Query
+from cellmend.candidates.query import Proposals, Query
 from cellmend.profile.letters import LONGEST
 from cellmend.profile.near import pick
+from cellmend.table import Ints
 
 # Badly damaged values are compared with the commonest values only: as many as keep the comparisons of a whole
 # column near this budget, within these bounds.
@@ -16,31 +15,31 @@ COMPARISONS = 400_000
 ANCHORS = (40, 500)
 LEAST_SIMILARITY = 45
 BATCH = 5_000
+# Where more cells than this hold a value of their own, an unseen trigram alone is no reason to search.
+MOSTLY_NEW = 0.7
 
 
-def near_values(query: Query) -> Iterator[Proposal]:
+def near_values(query: Query) -> Proposals:
     """Values one slip away, or with the same letters in another order or case."""
     column, known = query.column, len(query.column.known.texts)
     asked, found = column.known_neighbours
     wanted = np.zeros(known, bool)
     wanted[query.ids[query.ids < known]] = True
     new = column.neighbours(query.described, query.ids[query.ids >= known])
-    for values, others in ((asked[wanted[asked]], found[wanted[asked]]), new):
-        yield from map(Proposal, values.tolist(), pick(column.known.texts, others))
+    return _known(query, [(asked[wanted[asked]], found[wanted[asked]]), new])
 
 
-def distant_values(query: Query) -> Iterable[Proposal]:
+def distant_values(query: Query) -> Proposals:
     """The two common values that are most like each rare one."""
     known, described = query.column.known, query.described
     most = int(np.clip(COMPARISONS // max(len(known.texts), 1), *ANCHORS))
     anchors = np.flatnonzero((known.counts[:most] > 1) & (known.traits["length"][:most] > 0))
     strange = query.rare[(described.traits["rarest_trigram"][query.rare] < 3) & np.isnan(described.numbers[query.rare])]
-    strange = np.union1d(strange, query.odd)
-    if not len(anchors):
-        return
+    strange = np.union1d(strange if query.column.novelty < MOSTLY_NEW else strange[:0], query.odd)
+    pairs = [(anchors[:0], anchors[:0])]
     texts = [text[:LONGEST].lower() for text in pick(known.texts, anchors)]
     bonus = 2 * np.log(known.counts[anchors], dtype=np.float32)
-    for start in range(0, len(strange), BATCH):
+    for start in range(0, len(strange) if len(anchors) else 0, BATCH):
         ids = strange[start : start + BATCH]
         asked = [text[:LONGEST].lower() for text in pick(described.texts, ids)]
         similarity = 100 * cdist(asked, texts, scorer=Indel.normalized_similarity, score_cutoff=LEAST_SIMILARITY / 100)
@@ -48,13 +47,17 @@ def distant_values(query: Query) -> Iterable[Proposal]:
         for _ in range(2):
             best = scores.argmax(1)
             found = np.flatnonzero(scores.max(1) > 0)
-            yield from map(Proposal, ids[found].tolist(), pick(known.texts, anchors[best[found]]))
+            pairs.append((ids[found], anchors[best[found]]))
             scores[np.arange(len(ids)), best] = 0
+    return _known(query, pairs)
 
 
-def corrected_values(query: Query) -> Iterator[Proposal]:
+def corrected_values(query: Query) -> Proposals:
     """What the user made of the same value elsewhere."""
-    if query.corrections:
-        for value, text in query.texts(query.ids):
-            if text in query.corrections:
-                yield Proposal(value, query.corrections[text])
+    held = query.texts(query.ids) if query.corrections else []
+    return Proposals.of((value, query.corrections[text]) for value, text in held if text in query.corrections)
+
+
+def _known(query: Query, pairs: list[tuple[Ints, Ints]]) -> Proposals:
+    values, truths = (np.concatenate(ids) for ids in zip(*pairs, strict=True))
+    return Proposals(values, pick(query.column.known.texts, truths), np.zeros(len(values)))

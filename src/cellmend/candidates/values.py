@@ -13,7 +13,7 @@ from cellmend.noise.channel import Channel
 from cellmend.profile.column import TYPO_RATE, ColumnProfile, Described
 from cellmend.profile.near import distances, pick, slip_log_probability
 from cellmend.profile.table import Profile
-from cellmend.profile.tally import ranks
+from cellmend.profile.tally import ranks, run_starts
 from cellmend.table import Bools, Floats, Ints
 
 # A generator's place here is its bit in `sources`, which the prior reads: add at the end, then train again.
@@ -68,20 +68,28 @@ def oddities(column: ColumnProfile, described: Described, ids: Ints) -> Bools:
     def trait(name: str) -> Floats:
         return described.traits[name][ids]
 
-    return (trait("length") > 0) & (  # type: ignore[no-any-return]
-        ((trait("shape_share") < 0.15 * usual["shape_share"]) & (usual["shape_share"] > 0.3))
-        | ((trait("layout_share") < 0.05 * usual["layout_share"]) & (usual["layout_share"] > 0.3))
-        | (trait("alphabet_share") < 0.02 * usual["alphabet_share"])
-        | (trait("rarest_character") < 1.5)
-        | (trait("worst_character") < usual["worst_character"] - 4)
-        | (trait("magnitude_share") < 0.003)
-        | ((trait("unseen_trigrams") > 0) & (usual["unseen"] < 0.25) & np.isnan(described.numbers[ids]))
+    misshapen = (trait("shape_share") < 0.15 * usual["shape_share"]) & (usual["shape_share"] > 0.3)
+    misshapen |= trait("alphabet_share") < 0.02 * usual["alphabet_share"]
+    misshapen |= (trait("magnitude_share") < 0.03) & (np.abs(trait("log_spread")) > 3)
+    # Judged without itself, any common value of a column with few values has characters that nothing else has.
+    strange = (trait("rarest_character") < 1.5) | (trait("magnitude_share") < 0.002)
+    strange |= (trait("layout_share") < 0.05 * usual["layout_share"]) & (usual["layout_share"] > 0.3)
+    unexpected = (trait("worst_character") < usual["worst_character"] - 5) | (
+        (trait("unseen_trigrams") > 0) & (usual["unseen"] < 0.15)
     )
+    strange |= unexpected & np.isnan(described.numbers[ids])
+    rare = described.counts[ids] <= max(RARE_COUNT, RARE_SHARE * column.size)
+    return (trait("length") > 0) & (misshapen | (strange & rare))
 
 
-def typo_odds(column: ColumnProfile, described: Described, values: Ints, truths: Ints, peers: Ints, apart: Ints) -> Floats:
+def typo_odds(
+    column: ColumnProfile, described: Described, values: Ints, truths: Ints, peers: Ints, apart: Ints
+) -> Floats:
     """The log odds that each value, which `peers` other rows hold, is a mistyping of its candidate."""
-    truth, value = column.log_share(described, truths, described.counts[truths]), column.log_share(described, values, peers)
+    truth, value = (
+        column.log_share(described, truths, described.counts[truths]),
+        column.log_share(described, values, peers),
+    )
     return truth - value + np.log(TYPO_RATE) + slip_log_probability(apart, described.traits["length"][truths])  # type: ignore[no-any-return]
 
 
@@ -98,28 +106,33 @@ def propose(
     column, described = texts.column, texts.described
     ids = ids[described.traits["length"][ids] > 0]
     rare = ids[peers[ids] < max(RARE_COUNT, RARE_SHARE * column.size)]
-    query = Query(profile, position, channel, corrections, described, ids, rare, rare[oddities(column, described, rare)])
+    query = Query(
+        profile, position, channel, corrections, described, ids, rare, rare[oddities(column, described, rare)]
+    )
 
-    found: dict[tuple[int, str], tuple[int, float]] = {}
-    for bit, generator in enumerate(GENERATORS):
-        for value, text, gain in generator(query):
-            sources, best = found.get((value, text), (0, 0.0))
-            found[value, text] = sources | 1 << bit, max(best, gain)
-    values = np.array([value for value, _ in found], np.int64)
-    proposed = [text for _, text in found]
-    truths, described = texts.ids(proposed), texts.described
-    sources = np.array([sources for sources, _ in found.values()], np.int64)
-    gains = np.array([gain for _, gain in found.values()])
+    found = [generator(query) for generator in GENERATORS]
+    values = np.concatenate([each.values for each in found])
+    truths, described = texts.ids([text for each in found for text in each.texts]), texts.described
+    sources = np.repeat(1 << np.arange(len(found)), [len(each.values) for each in found])
+    order = np.argsort(values * len(described.texts) + truths)
+    starts = run_starts((values * len(described.texts) + truths)[order])
+    values, truths = values[order[starts]], truths[order[starts]]
+    sources = np.bitwise_or.reduceat(sources[order], starts)
+    gains = np.maximum.reduceat(np.concatenate([each.gains for each in found])[order], starts)
 
-    apart = np.where(sources & RESCALED, 1, distances(proposed, pick(described.texts, values)))
+    apart = np.where(sources & RESCALED, 1, distances(pick(described.texts, truths), pick(described.texts, values)))
     odds = typo_odds(column, described, values, truths, peers[values], apart)
     by_words = gains + np.log(TYPO_RATE) + slip_log_probability(apart, described.traits["length"][truths])
     odds = np.where((gains > 0) & (peers[values] == 0), np.maximum(odds, by_words), odds)
     new = described.counts[truths] == 0
     asked = (sources & (RESCALED | CORRECTED)) > 0
     useful = (truths != values) & (asked | (described.traits["length"][truths] > 0))
-    useful &= asked | ~new | (gains > 0) | (described.traits["log_probability"][truths] > described.traits["log_probability"][values] + 2)
+    useful &= (
+        asked
+        | ~new
+        | (gains > 0)
+        | (described.traits["log_probability"][truths] > described.traits["log_probability"][values] + 2)
+    )
     useful &= asked | (ranks(2 * values + new, np.where(useful, odds, -np.inf)) < np.where(new, KEPT_NEW, KEPT_KNOWN))
     kept = np.flatnonzero(useful)
-    kept = kept[np.argsort(values[kept], kind="stable")]
     return ValueCandidates(values[kept], truths[kept], sources[kept], gains[kept], odds[kept])

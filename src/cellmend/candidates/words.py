@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from cellmend.candidates.query import Proposal, Query
+import numpy as np
+
+from cellmend.candidates.query import Proposals, Query
 from cellmend.profile.letters import LONGEST
 from cellmend.profile.lexicon import english
 from cellmend.profile.words import WORD, cased_like
@@ -13,16 +15,18 @@ from cellmend.profile.words import WORD, cased_like
 LEAST_GAIN = 3.0
 # A word in more distinct values than this is taken as meant, unless the lexicon lacks it.
 RARE_WORD = 2
+# So is a word that makes up more of English than this.
+COMMON_WORD = 1e-4
 
 
-def mended_words(query: Query) -> Iterator[Proposal]:
+def mended_words(query: Query) -> Proposals:
     words, position, listed = query.profile.words, query.position, english().shares
     counts = words.columns[position]
-    if not counts or query.column.summary["letters"] < 0.25:
-        return
+    if not counts or query.column.summary["letters"] < 0.1:
+        return Proposals.of([])
     texts = query.texts(query.rare)
     seen = set(WORD.findall("\n".join([text[:LONGEST] for _, text in texts]).lower()))
-    doubtful = {word for word in seen if counts[word] <= RARE_WORD and listed.get(word, 0) < 1e-5}
+    doubtful = {word for word in seen if counts[word] <= RARE_WORD and listed.get(word, 0) < COMMON_WORD}
     doubtful |= {word for word in seen if word not in listed and counts[word] < 0.02 * len(query.column.known.texts)}
     respelt = words.respell(sorted(word for word in doubtful if len(word) > 1), position)
 
@@ -47,6 +51,7 @@ def mended_words(query: Query) -> Iterator[Proposal]:
                     gain = share(joined[:cut]) + share(joined[cut:]) - before
                     yield f"{text[:start]}{joined[:cut]} {joined[cut:]}{rest}", gain
 
+    proposed: list[tuple[int, str, float]] = []
     for value, text in texts:
         if doubtful.isdisjoint(WORD.findall(text[:LONGEST].lower())):
             continue
@@ -60,4 +65,5 @@ def mended_words(query: Query) -> Iterator[Proposal]:
             if any(unlisted[at : at + 2]):
                 options += respaced(found, text)
         options.sort(key=lambda option: -option[1])
-        yield from (Proposal(value, mended, gain) for mended, gain in options[:2] if gain > LEAST_GAIN)
+        proposed += [(value, mended, gain) for mended, gain in options[:2] if gain > LEAST_GAIN]
+    return Proposals.of(each[:2] for each in proposed)._replace(gains=np.array([gain for _, _, gain in proposed]))

@@ -20,15 +20,23 @@ KEPT = 4
 # The four ways in which a cell can be suspect. Error rates are learned for each.
 BLANK, MISSPELT, CONFLICTING, STRANGE = SORTS = range(4)
 
-_CANDIDATE_TRAITS = ("shape_share", "layout_share", "fluency", "worst_character", "magnitude_share", "placeholder", "length")
-_DEPENDENCY_TRAITS = ("strength", "purity", "leak", "concentration", "columns")
+_CANDIDATE_TRAITS = (
+    "shape_share",
+    "layout_share",
+    "fluency",
+    "worst_character",
+    "magnitude_share",
+    "placeholder",
+    "length",
+)
+_DEPENDENCY_TRAITS = ("strength", "purity", "clarity", "leak", "concentration", "columns")
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """Features by suspect and by candidate. `best` is each suspect's likeliest candidate, or -1.
 
-    A candidate's `witness` is the dependency that speaks most for it. There, `together` of the `others` hold it.
+    A candidate's `witness` is the dependency that speaks most for it. Its `habit` names its kind of edit.
     """
 
     suspects: Suspects
@@ -38,6 +46,7 @@ class Evidence:
     cells: Ints
     truths: Ints
     witness: Ints
+    habits: Floats
     features: Features
 
     def of_best(self, per_candidate: Ints | Floats, missing: float = np.nan) -> Floats:
@@ -46,9 +55,17 @@ class Evidence:
 
 def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evidence:
     column = knowledge.profile.columns[suspects.position]
-    described, context, values, cells, truths = suspects.described, suspects.context, suspects.values, suspects.cells, suspects.truths
+    described, context, values, cells, truths = (
+        suspects.described,
+        suspects.context,
+        suspects.values,
+        suspects.cells,
+        suspects.truths,
+    )
     size, everyone = column.size + 1, np.arange(len(values))
-    own_together, own_lifts = context.support(everyone, values, np.maximum(suspects.peers, 0.5) / size, suspects.counted)
+    own_together, own_lifts = context.support(
+        everyone, values, np.maximum(suspects.peers, 0.5) / size, suspects.counted
+    )
     together, lifts = context.support(cells, truths, np.maximum(described.counts[truths], 0.5) / size, False)
     # Keys of one column often say the same thing, so their evidence is not simply multiplied.
     voices = np.sqrt(np.maximum((context.others > 0).sum(0), 1))
@@ -71,8 +88,10 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
     best[cells[place == 0]] = np.flatnonzero(place == 0)
     leading[cells[place == 0]], second[cells[place == 1]] = odds[place == 0], odds[place == 1]
 
+    echoed = _echoed(suspects, everyone, values)
     witness, from_groups = _group_features(suspects, cells, together[:, kept], own_together[:, cells], gains[:, kept])
     features: Features = {name: each[pair[kept]] for name, each in edits.items()} | from_groups
+    habits = features.pop("habit")
     features |= {f"truth_{name}": described.traits[name][truths] for name in _CANDIDATE_TRAITS}
     features |= {f"source_{bit}": suspects.sources[kept] >> bit & 1 for bit in range(len(GENERATORS) + 3)}  # type: ignore[misc]
     features |= {
@@ -80,29 +99,45 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
         "typo_odds": as_typo[kept],
         "row_odds": by_row[kept],
         "margin": odds - np.where(place == 0, second[cells], leading[cells]),
+        "echo_gain": _echoed(suspects, cells, truths) - echoed[cells],
         "word_gain": suspects.gains[kept],
         "truth_count": described.counts[truths],  # type: ignore[dict-item]
         "truth_share": described.counts[truths] / max(column.filled, 1),
         "truth_lead": described.counts[truths] / (suspects.peers[cells] + 1),
         "truth_cohesion": knowledge.profile.cohesion[suspects.position].take(truths, mode="clip"),
-        "fluency_gain": described.traits["log_probability"][truths] - described.traits["log_probability"][values[cells]],
+        "fluency_gain": described.traits["log_probability"][truths]
+        - described.traits["log_probability"][values[cells]],
         "number_ratio": np.arcsinh(described.numbers[truths]) - np.arcsinh(described.numbers[values[cells]]),
     }
     cell_features = _cell_features(knowledge, suspects, own_together, own_lifts)
-    cell_features |= {"row_lift": own_lifts.sum(0) / voices, "row_blanks": row_blanks[suspects.rows], "second_odds": second}
+    cell_features |= {
+        "row_lift": own_lifts.sum(0) / voices,
+        "row_blanks": row_blanks[suspects.rows],
+        "second_odds": second,
+        "echoed": echoed,
+    }
 
     absent = (cell_features["length"] == 0) | (cell_features["placeholder"] > 0)
     near = (features["distance"] <= 1) | (features["similarity"] > 0.7) | (features["uniform"] > 0)
     usual = (suspects.peers > 0) & (cell_features["shape_share"] > 0.05)
     near = np.append(near & (features["typo_odds"] > -6), False)[best]
     sorts = np.select([absent, near, usual], [BLANK, MISSPELT, CONFLICTING], STRANGE)
-    return Evidence(suspects, sorts, best, cell_features, cells, truths, witness, features)
+    return Evidence(suspects, sorts, best, cell_features, cells, truths, witness, habits, features)
+
+
+def _echoed(suspects: Suspects, cells: Ints, ids: Ints) -> Floats:
+    """How many of the column's echoes each text would keep in its cell's row. NaN where the column has none."""
+    if not suspects.echoes:
+        return np.full(len(cells), np.nan)
+    texts = pick(suspects.described.texts, ids)
+    heard = [list(map(echo.heard, texts, pick(others, cells))) for echo, others in suspects.echoes]
+    return np.mean(heard, axis=0, dtype=np.float64)  # type: ignore[no-any-return]
 
 
 def _dependency_traits(suspects: Suspects) -> Floats:
     """By [trait, dependency], with a last column of NaN for no dependency."""
     listed = [
-        (each.dependency.strength, each.purity, each.leak, each.concentration, len(each.dependency.key))
+        (each.dependency.strength, each.purity, each.clarity, each.leak, each.concentration, len(each.dependency.key))
         for each in suspects.context.groups
     ]
     return np.array([*listed, [np.nan] * len(_DEPENDENCY_TRAITS)]).T
@@ -124,11 +159,15 @@ def _group_features(suspects: Suspects, cells: Ints, together: Ints, own: Ints, 
     context, traits = suspects.context, _dependency_traits(suspects)
     filled, purity = (context.others - context.blanks)[:, cells], traits[1, :-1, None]
     share = together / (filled + 0.5)
-    witness = _choose(share * (purity + 0.1) * (gains > 0))
-    return witness, {f"witness_{name}": trait[witness] for name, trait in zip(_DEPENDENCY_TRAITS, traits, strict=True)} | {
+    rest = together / (np.maximum(filled - own, together) + 0.5)
+    witness = _choose((share + rest) * (purity + traits[2, :-1, None] + 0.1) * (gains > 0))
+    return witness, {
+        f"witness_{name}": trait[witness] for name, trait in zip(_DEPENDENCY_TRAITS, traits, strict=True)
+    } | {
         "together": _at(together, witness),
         "others": _at(filled, witness),
         "witness_share": _at(share, witness),
+        "witness_rest": _at(rest, witness),
         "witness_own": _at(own, witness),
         "witness_gain": _at(gains, witness),
         "witness_respelt": _at(context.respelt[:, cells], witness),  # type: ignore[arg-type]
@@ -149,12 +188,17 @@ def _cell_features(knowledge: Knowledge, suspects: Suspects, together: Ints, lif
 
     marks = {mark: weight for mark, weight in knowledge.channel.marks.items() if mark and weight > 0.04}
     distinct, inverse = np.unique(values, return_inverse=True)
-    marked = [max((w for mark, w in marks.items() if mark in text), default=0.0) for text in pick(suspects.described.texts, distinct)]
+    texts, words = pick(suspects.described.texts, distinct), profile.words
+    marked = [max((weight for mark, weight in marks.items() if mark in text), default=0.0) for text in texts]
+    counted = (suspects.described.counts[distinct] > 0).tolist()
+    familiar = np.array([words.familiarity(text, position, own) for text, own in zip(texts, counted, strict=True)])
 
     constants = {f"column_{name}": value for name, value in column.summary.items()}
     constants |= {"column_strength": traits[0, 0], "examples": knowledge.channel.examples}
     constants |= {"column_misspelt": column.known.counts[column.misspelt].sum() / max(column.size, 1)}
+    constants |= dict(zip(("column_listed", "column_strange"), words.usual_familiarity[position], strict=True))
     features = {name: trait[values] for name, trait in suspects.described.traits.items()}
+    features |= dict(zip(("listed", "strange_words", "rarest_word"), familiar[inverse].T, strict=True))
     return (
         features
         | {name: np.full(len(values), value, np.float32) for name, value in constants.items()}

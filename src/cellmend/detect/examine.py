@@ -22,10 +22,12 @@ class Examined:
     @cached_property
     def features(self) -> Features:
         """Each suspect's own features, with those of its likeliest candidate."""
-        return join([each.cell_features | {n: each.of_best(f) for n, f in each.features.items()} for each in self.columns])
+        return join(
+            [each.cell_features | {n: each.of_best(f) for n, f in each.features.items()} for each in self.columns]
+        )
 
     def split(self, per_suspect: Floats) -> list[Floats]:
-        return np.split(per_suspect, np.cumsum([len(each.best) for each in self.columns])[:-1])
+        return np.split(per_suspect, np.cumsum([len(each.best) for each in self.columns], dtype=int))[:-1]
 
 
 def join(parts: list[Features]) -> Features:
@@ -41,5 +43,8 @@ def examine(knowledge: Knowledge, chunk: Table, counted: bool, flagged: Bools | 
     for column, ids in zip(profile.columns, keys.ids, strict=True):
         if column.blank >= 0:
             row_blanks += (ids == column.blank) - np.float32(column.summary["blanks"])
-    found = (find_suspects(knowledge, chunk, keys, at, counted, None if flagged is None else flagged[:, at]) for at in range(len(chunk.columns)))
+    found = (
+        find_suspects(knowledge, chunk, keys, at, counted, None if flagged is None else flagged[:, at])
+        for at in range(len(chunk.columns))
+    )
     return Examined(chunk, tuple(weigh(knowledge, suspects, row_blanks) for suspects in found if suspects))

@@ -16,6 +16,8 @@ from cellmend.profile.column import Features
 from cellmend.profile.near import pick
 from cellmend.table import Floats, Ints
 
+_HABIT_FEATURES = ("habit_values", "habit_share", "habit_first", "habit_attested", "habit_witnessed")
+
 
 @dataclass(frozen=True, eq=False)
 class Rates:
@@ -23,7 +25,8 @@ class Rates:
 
     Of the sample's rows: the share that is `suspect`, `expected` to be wrong, and `sure` to be. Of the labelled
     suspects: how many were `checked`, `foreseen` to be wrong, `wrong`, and `mended` by their likeliest candidate.
-    `by_value` holds the mean first probability of each suspect value.
+    `by_value` holds the mean first probability of each suspect value, and `by_habit` the `_HABIT_FEATURES` of each
+    kind of edit that parts a value from its likeliest candidate.
     """
 
     suspect: Floats
@@ -34,18 +37,22 @@ class Rates:
     wrong: Floats
     mended: Floats
     by_value: tuple[dict[str, float], ...]
+    by_habit: tuple[dict[float, tuple[float, ...]], ...]
 
     @classmethod
     def of(cls, sample: Examined, first: Floats, lessons: tuple[Lessons, ...]) -> Self:
         sums = np.zeros((7, len(lessons), len(SORTS)))
         by_value: tuple[dict[str, float], ...] = tuple({} for _ in lessons)
+        by_habit: tuple[dict[float, tuple[float, ...]], ...] = tuple({} for _ in lessons)
         for evidence, probability in zip(sample.columns, sample.split(first), strict=True):
             suspects, position = evidence.suspects, evidence.suspects.position
             for at, weights in enumerate((None, probability, probability > 0.9)):
                 sums[at, position] = np.bincount(evidence.sorts, weights, len(SORTS)) / len(sample.chunk)
-            values, inverse, counts = np.unique(suspects.values, return_inverse=True, return_counts=True)
+            values, cells, inverse, counts = np.unique(suspects.values, True, True, True)
             means = np.bincount(inverse, probability) / counts
             by_value[position].update(zip(pick(suspects.described.texts, values), means.tolist(), strict=True))
+
+            by_habit[position].update(_habits(evidence, cells, means))
 
             labels = {label.row: label for label in lessons[position].labels}
             rows = sample.chunk.rows[suspects.rows]
@@ -53,7 +60,7 @@ class Rates:
                 label, best = labels[rows[cell]], evidence.best[cell]
                 mended = best >= 0 and suspects.described.texts[evidence.truths[best]] == label.truth
                 sums[3:, position, evidence.sorts[cell]] += 1, probability[cell], label.wrong, mended
-        return cls(*sums, by_value)  # type: ignore[call-arg]
+        return cls(*sums, by_value, by_habit)  # type: ignore[call-arg]
 
     def features(self, examined: Examined, first: Floats, lessons: tuple[Lessons, ...]) -> Features:
         firsts = examined.split(first)
@@ -61,7 +68,10 @@ class Rates:
         blamed = np.zeros_like(in_row)
         for evidence, probability in zip(examined.columns, firsts, strict=True):
             in_row[evidence.suspects.position, evidence.suspects.rows] = probability
-        doubts = [_key_doubts(each, probability, in_row, blamed) for each, probability in zip(examined.columns, firsts, strict=True)]
+        doubts = [
+            _key_doubts(each, probability, in_row, blamed)
+            for each, probability in zip(examined.columns, firsts, strict=True)
+        ]
         row_totals = in_row.sum(0)
         labelled = sum(len(each.labels) for each in lessons)
         corrected = sum(label.wrong for each in lessons for label in each.labels)
@@ -73,6 +83,9 @@ class Rates:
             texts, lesson = pick(suspects.described.texts, values), lessons[position]
             mean = np.array([self.by_value[position].get(text, np.nan) for text in texts])[inverse]
             features = {name: by_sort[evidence.sorts] for name, by_sort in self._by_sort(position).items()}
+            habits, habit = np.unique(evidence.of_best(evidence.habits, -1), return_inverse=True)
+            known = [self.by_habit[position].get(each, (np.nan,) * len(_HABIT_FEATURES)) for each in habits.tolist()]
+            features |= dict(zip(_HABIT_FEATURES, np.array(known)[habit].T, strict=True))
             features |= {
                 "first": probability,
                 "sort": evidence.sorts,
@@ -102,14 +115,30 @@ class Rates:
             "table_reach": each * (self.sure.sum(1) > 1e-3).mean(),
         }
         for scope, at in (("column", slice(position, position + 1)), ("table", slice(None))):
-            checked, foreseen, wrong, mended = (a[at].sum(0) for a in (self.checked, self.foreseen, self.wrong, self.mended))
+            checked, foreseen, wrong, mended = (
+                a[at].sum(0) for a in (self.checked, self.foreseen, self.wrong, self.mended)
+            )
             features |= {
                 f"{scope}_sort_checked": checked,
                 f"{scope}_sort_wrong": np.where(checked > 0, (wrong + 0.25) / (checked + 0.5), np.nan),
-                f"{scope}_sort_surprise": np.log((wrong + 0.5) / (foreseen + 0.5) * (checked - foreseen + 0.5) / (checked - wrong + 0.5)),
+                f"{scope}_sort_surprise": np.log(
+                    (wrong + 0.5) / (foreseen + 0.5) * (checked - foreseen + 0.5) / (checked - wrong + 0.5)
+                ),
                 f"{scope}_sort_mended": np.where(wrong > 0, (mended + 0.5) / (wrong + 1), np.nan),
             }
         return features
+
+
+def _habits(evidence: Evidence, cells: Ints, first: Floats) -> dict[float, tuple[float, ...]]:
+    """`cells` holds one suspect for each distinct value, and `first` that value's mean probability."""
+    close = evidence.of_best(evidence.features["similarity"], 0)[cells] > 0.4
+    cells, first = cells[close], first[close]
+    habits, habit, values = np.unique(evidence.of_best(evidence.habits)[cells], False, True, True)
+    attested, witnessed = (
+        evidence.of_best(evidence.features[name], 0)[cells] > 0 for name in ("truth_count", "votes_for")
+    )
+    means = [np.bincount(habit, each, len(habits)) / values for each in (first, attested, witnessed)]
+    return dict(zip(habits.tolist(), zip(values, values / (len(cells) + 1), *means, strict=True), strict=True))
 
 
 def _key_doubts(evidence: Evidence, probability: Floats, in_row: Floats, blamed: Floats) -> Floats:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellmend.candidates.context import Context, Keys, contradicted
+from cellmend.candidates.context import Context, Keys, contradicted, vouched
 from cellmend.candidates.neighbours import displaced, homes
 from cellmend.candidates.values import GENERATORS, Texts, ValueCandidates, oddities, propose
 from cellmend.detect.lessons import Lessons
 from cellmend.noise.channel import Channel
 from cellmend.profile.column import Described
+from cellmend.profile.echoes import Echo
 from cellmend.profile.table import Profile
 from cellmend.profile.tally import run_starts, spans
 from cellmend.table import Bools, Floats, Ints, Table
@@ -19,12 +20,13 @@ from cellmend.table import Bools, Floats, Ints, Table
 FROM_GROUP, FROM_MODE, FROM_ROW = (1 << len(GENERATORS) + bit for bit in range(3))
 
 # The screen. Each bound trades errors never looked at against the time to score correct cells.
-LEAST_TYPO_ODDS = -4.0
+LEAST_TYPO_ODDS = -2.5
 OUTNUMBERED = 8
 MOST_BLANK = 0.65
 MOST_COHESION = 0.85
 LEAST_DISORDER = 0.35
-LEAST_PURITY = 0.45
+LEAST_PURITY, LEAST_CLARITY = 0.5, 0.7
+STRONGER = 0.15
 # A value in this share of the filled cells is a candidate for every suspect.
 COMMON_SHARE = 0.3
 
@@ -54,6 +56,7 @@ class Suspects:
     peers: Ints
     elsewhere: Ints
     home: Ints
+    echoes: list[tuple[Echo, list[str]]]
     context: Context
     cells: Ints
     truths: Ints
@@ -68,7 +71,7 @@ def find_suspects(
     """`flagged` names the suspects in place of the screen."""
     profile, lessons = knowledge.profile, knowledge.lessons[position]
     column, texts = profile.columns[position], Texts(profile.columns[position])
-    held = [text or "" for text in chunk.columns[position].values.to_list()]
+    held = chunk.columns[position].distinct()
     held_ids = texts.ids(held)
     peers = np.maximum(texts.described.counts - counted, 0)
     if knowledge.met and not counted:
@@ -79,12 +82,8 @@ def find_suspects(
 
     values = held_ids[chunk.columns[position].codes]
     suspect = _doubtful_values(knowledge, position, texts.described, ids, peers, proposed)[values]
-    for groups, told in zip(profile.groups[position], lessons.told, strict=True):
-        if groups.purity > LEAST_PURITY:
-            suspect[contradicted(groups, keys, column.shares, counted)] = True
-            if lessons.corrections:
-                truth = told[keys.of(groups)[1]]
-                suspect |= (truth >= 0) & (truth != values)
+    if flagged is None:
+        suspect |= _doubtful_rows(knowledge, keys, position, counted)
     if column.summary["blanks"] > MOST_BLANK:
         suspect &= values != column.blank
     rows = np.flatnonzero(suspect if flagged is None else flagged)
@@ -98,15 +97,19 @@ def find_suspects(
     context = Context.of(profile.groups[position], keys, rows, blank, counted)
     moved, moved_texts = displaced(chunk, position, rows, home)
     everyone = np.arange(len(rows))
+    echoes = [(echo, chunk.columns[echo.other].read(rows)) for echo in profile.echoes[position]]
     common = np.flatnonzero(column.known.counts[:3] > COMMON_SHARE * column.filled)
     by_row = [
         *((everyone, leaders, FROM_GROUP) for leaders in context.leaders()),
         *((everyone, told[at], FROM_GROUP) for told, at in zip(lessons.told, context.positions, strict=True)),
         *((everyone, np.full(len(rows), value), FROM_MODE) for value in common if value != column.blank),
         (moved, texts.ids(moved_texts), FROM_ROW),
+        *((everyone, texts.ids(twins), FROM_ROW) for echo, twins in echoes if echo.equal),
     ]
     candidates = _merge(values, proposed, by_row, len(texts.described.texts))
-    return Suspects(position, counted, texts.described, rows, values, peers[values], elsewhere, home, context, *candidates)
+    return Suspects(
+        position, counted, texts.described, rows, values, peers[values], elsewhere, home, echoes, context, *candidates
+    )
 
 
 def _doubtful_values(
@@ -122,16 +125,39 @@ def _doubtful_values(
     doubtful[ids] = (
         (absent & (share < MOST_BLANK) & ~(profile.cohesion[position][in_vocabulary] > MOST_COHESION))
         | (oddities(column, described, ids) & (share < 0.3))
-        | ((peers < 2) & (usual["novelty"] < 0.25) & (np.isnan(described.numbers[ids]) | (usual["novelty"] < 0.02)))
+        | ((peers < 2) & (usual["novelty"] < np.where(np.isnan(described.numbers[ids]), 0.06, 0.005)))
         | ((peers > 3 * np.exp(usual["typical_count"]) - 6) & (peers > 0) & (usual["novelty"] > 0.5) & ~absent)
-        | (profile.disorder[position][in_vocabulary] > LEAST_DISORDER)
     )
     # The same slip can be made many times, which makes the value look established.
     outnumbered = described.counts[proposed.truths] > OUTNUMBERED * described.counts[proposed.values]
     outnumbered &= np.isnan(described.numbers[proposed.values]) & (described.counts[proposed.values] > 1)
+    outnumbered &= (described.counts[proposed.values] < 10) | (described.counts[proposed.truths] > 0.1 * column.size)
     doubtful[proposed.values[(proposed.odds > LEAST_TYPO_ODDS) | outnumbered]] = True
     corrected = column.vocabulary.ids(knowledge.lessons[position].corrections)
     doubtful[corrected[corrected < len(column.known.texts)]] = True
+    return doubtful
+
+
+def _doubtful_rows(knowledge: Knowledge, keys: Keys, position: int, counted: bool) -> Bools:
+    """The cells that their rows speak against, unless a clearly stronger dependency vouches for them."""
+    profile, lessons, ids = knowledge.profile, knowledge.lessons[position], keys.ids[position]
+    column, waiting = profile.columns[position], list(profile.groups[position])
+    doubtful, unvouched = np.zeros(len(ids), bool), np.ones(len(ids), bool)
+
+    def hear(above: float) -> None:
+        while waiting and waiting[0].dependency.strength > above:
+            unvouched[vouched(waiting.pop(0), keys, column)] = False
+
+    for groups, told in zip(profile.groups[position], lessons.told, strict=True):
+        if groups.purity > LEAST_PURITY or groups.clarity > LEAST_CLARITY:
+            hear(groups.dependency.strength + STRONGER)
+            doubtful[contradicted(groups, keys, column, counted, unvouched)] = True
+            if lessons.corrections:
+                truth = told[keys.of(groups)[1]]
+                doubtful |= (truth >= 0) & (truth != ids)
+    if (disorderly := profile.disorder[position] > LEAST_DISORDER).any():
+        hear(STRONGER)
+        doubtful |= disorderly[ids] & unvouched
     return doubtful
 
 

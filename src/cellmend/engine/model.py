@@ -6,10 +6,14 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from cellmend.detect.arithmetic import DatePart, Equation
+from cellmend.detect.conventions import Conventions
 from cellmend.detect.examine import Examined, examine
 from cellmend.detect.prior import first_look, second_features, second_look, shipped
+from cellmend.detect.programs import Programs
 from cellmend.detect.rates import Rates
 from cellmend.detect.suspects import Knowledge
+from cellmend.detect.trust import Trust
 from cellmend.detect.verdicts import Detector, Opinions, settle, to_verdicts
 from cellmend.engine.study import study
 from cellmend.profile.census import Census, Chunks, count_values
@@ -78,7 +82,9 @@ class Model:
         if given is None:
             probability = second_look(shipped().second, features)
         else:
-            probability = np.concatenate([given[each.suspects.rows, each.suspects.position] for each in examined.columns])
+            probability = np.concatenate(
+                [given[each.suspects.rows, each.suspects.position] for each in examined.columns]
+            )
         return suggest(self.knowledge, shipped().ranker, examined, features, probability)
 
     def _settle(self, chunk: Table, found: list[Opinions]) -> pl.DataFrame:
@@ -92,4 +98,10 @@ def learn(census: Census, labels: Labels, checked: Table) -> Model:
     profile = Profile.of(census)
     knowledge, studied = study(profile, labels, checked)
     first = first_look(shipped().first, studied)
-    return Model(labels, checked, knowledge, studied, first, Rates.of(studied, first, knowledge.lessons), (), ())
+    lessons = knowledge.lessons
+    detectors: list[Detector] = [*Programs.learn(profile, lessons)]
+    if census.size >= FEWEST_ROWS:
+        detectors += [Conventions.learn(profile, lessons), *Equation.find(profile), *DatePart.find(profile)]
+    arbiters = tuple(Trust.learn(profile, lessons, checked))
+    rates = Rates.of(studied, first, lessons)
+    return Model(labels, checked, knowledge, studied, first, rates, tuple(detectors), arbiters)

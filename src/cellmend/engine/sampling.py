@@ -28,7 +28,12 @@ def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[
     keys = Keys(profile, ids)
     families, worth = _families(profile, keys)
     contested = np.array(
-        [keys.of(each)[1] for groups in profile.groups for each in groups if len(each.dependency.key) == 1 and 0.3 < each.purity < 0.8]
+        [
+            keys.of(each)[1]
+            for groups in profile.groups
+            for each in groups
+            if len(each.dependency.key) == 1 and 0.3 < each.purity < 0.8
+        ]
     ).reshape(-1, len(sample))
     fresh = np.ones(len(sample))
 
@@ -61,7 +66,9 @@ def _families(profile: Profile, keys: Keys) -> tuple[Ints, Floats]:
     families, worth, offset = [], [], 0
     for column, groups, ids in zip(profile.columns, profile.groups, keys.ids, strict=True):
         known, traits = column.known, column.known.traits
-        kinds = np.where(traits["shape_share"] > FAMILY_SHARE, known.shapes, known.alphabets * (column.summary["shape_share"] > 0.1))
+        kinds = np.where(
+            traits["shape_share"] > FAMILY_SHARE, known.shapes, known.alphabets * (column.summary["shape_share"] > 0.1)
+        )
         kinds[column.misspelt] = _MISSPELT
         kinds[traits["foreign"] > 0] = _FOREIGN
         kinds = np.where(traits["placeholder"] > 0, known.shapes + 1, kinds)
@@ -70,8 +77,7 @@ def _families(profile: Profile, keys: Keys) -> tuple[Ints, Floats]:
         plain = (kinds != _BLANK) & (kinds != _MISSPELT)
         for each in groups[:2]:
             if each.purity > 0.6:
-                rows = contradicted(each, keys, column.shares, counted=True)
-                kinds[rows[plain[rows]]] = _CONTRADICTED
+                kinds[contradicted(each, keys, column, True, plain)] = _CONTRADICTED
         tally = Tally.of(kinds)
         share = tally.counts / len(kinds)
         doubtful = (tally.keys > 0) & (tally.keys <= _CONTRADICTED)

@@ -40,7 +40,10 @@ def _weak_examples(profile: Profile, wanted: int) -> list[tuple[str, str]]:
     if len(sample) > (rows := max(WEAK_CELLS // len(sample.columns), 200)):
         sample = sample.take(np.argsort(scramble(sample.rows, profile.census.seed))[:rows])
     texts = [column.values.to_list() for column in sample.columns]
-    imputed = [(each.imputed, texts[each.column][sample.columns[each.column].codes[each.position]] or "") for each in weak_repairs(sample)]
+    imputed = [
+        (each.imputed, texts[each.column][sample.columns[each.column].codes[each.position]] or "")
+        for each in weak_repairs(sample)
+    ]
     # On a loose dependency it imputes unrelated values, which teach nothing about how this table is spoiled.
     apart = distances([truth for truth, _ in imputed], [value for _, value in imputed]).tolist()
     examples += [pair for pair, distance in zip(imputed, apart, strict=True) if 2 * distance < len(pair[0])]

@@ -22,7 +22,7 @@ Features = dict[str, Floats]
 TYPO_RATE = 0.02
 # Near spellings tried for each value, itself included. More seldom holds the truth, and each is scored.
 NEIGHBOURS = 4
-# Where more cells than this hold a value of their own, one number being a digit away from another means nothing.
+# Where more cells than this hold a value of their own, a number or code being a digit from another means nothing.
 SCATTERED = 0.3
 
 _FORMS = ("layout", "shape", "alphabet", "length")
@@ -146,12 +146,16 @@ class ColumnProfile:
     def neighbours(self, described: Described, ids: Ints) -> tuple[Ints, Ints]:
         """Pairs of one of `ids` and the id of a text, no rarer, that is spelt nearly the same."""
         if self.novelty > SCATTERED:
-            ids = ids[np.isnan(described.numbers[ids])]
+            ids = ids[(described.traits["digits"][ids] < 0.6) | (described.traits["layout_share"][ids] < 0.01)]
         if not len(ids):
             return ids, ids
         asked, found = self.near.neighbours(Letters.of(pick(described.texts, ids)), NEIGHBOURS)
         asked = ids[asked]
         keep = (asked != found) & (described.counts[found] >= described.counts[asked]) & (found != self.blank)
+        # Among numbers and codes, nearly every text has neighbours that mean nothing.
+        counts = described.counts
+        lead = self.log_share(described, found, counts[found]) - self.log_share(described, asked, counts[asked] - 1)
+        keep &= lead > np.where(np.isnan(described.numbers[asked]), -2, 4)
         return asked[keep], found[keep]
 
     @cached_property

@@ -1,6 +1,7 @@
 """The rows that share a key, and what they say about a value in the dependent column."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,9 @@ class Groups:
 
     Within a group, values follow a Chinese restaurant process: with weight `concentration` a row draws afresh from
     the column. A share `leak` of the rows ignores its key, as when one of the two cells is wrong.
+
+    `purity` is the share of the rows that hold their group's leader. `clarity` is the same among the values that are
+    particular to their group, so that scattered errors leave it high, and true exceptions lower it.
     """
 
     dependency: Dependency
@@ -34,6 +38,7 @@ class Groups:
     concentration: float
     leak: float
     purity: float
+    clarity: float
 
     @classmethod
     def of(cls, census: Census, dependency: Dependency, pairs: Tally) -> Self:
@@ -58,6 +63,11 @@ class Groups:
         likelihood = np.log(_lift(counts - 1, others, share, CONCENTRATIONS, LEAKS)) @ counts
         concentration, leak = np.unravel_index(likelihood.argmax(), likelihood.shape)
         purity = np.maximum(leader_counts[0, :-1] - 1, 0).sum() / max(np.maximum(sizes - blanks[:-1] - 1, 0).sum(), 1)
+        shares = np.append(vocabulary.counts, census.size)[values] / census.size
+        particular = (pairs.counts - 1) * (
+            ~blank & (pairs.counts > np.minimum(2 * shares, 0.5 + shares / 2) * sizes[group])
+        )
+        clarity = np.maximum.reduceat(particular, starts).sum() / (particular.sum() + 1)
         return cls(
             dependency,
             radix,
@@ -69,7 +79,13 @@ class Groups:
             float(CONCENTRATIONS.flat[concentration]),
             float(LEAKS.flat[leak]),
             float(purity),
+            float(clarity),
         )
+
+    @cached_property
+    def filled(self) -> Floats:
+        """By group: the other filled rows that a row is compared with, and those that the prior adds."""
+        return np.maximum(np.append(self.sizes.counts, 0) - self.blanks - 1, 0) + min(self.concentration, 3.0)
 
     def together(self, keys: Ints, values: Ints) -> Ints:
         """How many counted rows hold each key with each value."""

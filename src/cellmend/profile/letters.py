@@ -1,5 +1,6 @@
 """Many texts as one array of characters, so that shapes and fingerprints cost a few array operations."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,23 @@ _CLASSES[ord("a") : ord("z") + 1] = LOWER
 _CLASSES[ord("A") : ord("Z") + 1] = UPPER
 _CLASSES[ord("0") : ord("9") + 1] = DIGIT
 _CLASS_BITS = np.int64(1) << np.unique(np.maximum(_CLASSES, 31) * (_CLASSES > 0), return_inverse=True)[1]
+
+
+_LAYOUT = dict(enumerate(_CLASSES[:FOREIGN].tolist()))
+_REPEATS = re.compile(r"(.)\1+")
+
+
+def layout(text: str) -> str:
+    """One text's classes, for reading. `Letters.layouts` hashes many at once.
+
+    >>> layout("Ab-123"), shape("Ab-123")
+    ('Aa-999', 'Aa-9')
+    """
+    return text.translate(_LAYOUT)
+
+
+def shape(text: str) -> str:
+    return _REPEATS.sub(r"\1", layout(text))
 
 
 @dataclass(frozen=True, eq=False)

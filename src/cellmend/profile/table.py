@@ -9,6 +9,7 @@ import numpy as np
 from cellmend.profile.census import Census
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.dependencies import Dependency
+from cellmend.profile.echoes import Echo, find_echoes
 from cellmend.profile.groups import Groups
 from cellmend.profile.letters import Letters
 from cellmend.profile.tally import Tally
@@ -39,6 +40,18 @@ class Profile:
     @cached_property
     def words(self) -> Words:
         return Words.of(column.known.texts if column.numbers.share < 0.9 else [] for column in self.columns)
+
+    @cached_property
+    def keyed_by(self) -> tuple[list[Groups], ...]:
+        """For each column, the dependencies whose whole key it is."""
+        keyed: tuple[list[Groups], ...] = tuple([] for _ in self.columns)
+        for groups in (each for listed in self.groups for each in listed if len(each.dependency.key) == 1):
+            keyed[groups.dependency.key[0]].append(groups)
+        return keyed
+
+    @cached_property
+    def echoes(self) -> tuple[tuple[Echo, ...], ...]:
+        return find_echoes(self.census.sample)
 
     @cached_property
     def homes(self) -> dict[str, list[tuple[int, int]]]:
@@ -72,7 +85,7 @@ class Profile:
     def disorder(self) -> tuple[Floats, ...]:
         """For each value: how much less its rows agree on the columns that it determines than other values' rows."""
         sums = [np.zeros((2, self.census.radix(position))) for position in range(len(self.columns))]
-        for groups in (each for listed in self.groups for each in listed if len(each.dependency.key) == 1):
+        for groups in (each for keyed in self.keyed_by for each in keyed):
             disorder, weight = groups.disorder()
             sums[groups.dependency.key[0]][:, groups.sizes.keys] += disorder * weight, weight
         return tuple(total / (weight + 0.1) for total, weight in sums)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import log
+from itertools import filterfalse
+from math import log, nan
 from typing import NamedTuple, Self
 
 from cellmend.profile.letters import LONGEST, Letters
@@ -36,7 +37,9 @@ class Words:
 
     @classmethod
     def of(cls, columns: Iterable[Sequence[str]]) -> Self:
-        counted = tuple(Counter(WORD.findall("\n".join([text[:LONGEST] for text in texts]).lower())) for texts in columns)
+        counted = tuple(
+            Counter(WORD.findall("\n".join([text[:LONGEST] for text in texts]).lower())) for texts in columns
+        )
         table: Counter[str] = Counter()
         for counts in counted:
             table.update(counts)
@@ -62,6 +65,26 @@ class Words:
             + LEXICON * english().shares.get(word, 0.0)
             + NEW * LETTERS ** -min(len(word) + 1, 40)
         )
+
+    def familiarity(self, text: str, column: int, own: int) -> tuple[float, float, float]:
+        """Of a text's words: the share in the lexicon, the number in no other value either, and the least log share."""
+        words = WORD.findall(text[:LONGEST].lower())
+        if not words:
+            return nan, nan, nan
+        unlisted = [word for word in words if word not in english().shares]
+        rarest = min(unlisted or words, key=self.table.__getitem__)
+        strange = sum(self.table[word] <= own for word in unlisted)
+        return 1 - len(unlisted) / len(words), strange, self.log_share(rarest, column, own)
+
+    @cached_property
+    def usual_familiarity(self) -> list[tuple[float, float]]:
+        """For each column: the share of its words that are in the lexicon, and of those that are nowhere else at all."""
+        shares = []
+        for counts in self.columns:
+            unlisted, total = list(filterfalse(english().shares.__contains__, counts)), counts.total() + 1
+            alone = sum(self.table[word] == 1 for word in unlisted)
+            shares.append((1 - sum(map(counts.__getitem__, unlisted)) / total, alone / total))
+        return shares
 
     def respell(self, words: list[str], column: int) -> dict[str, Respelling]:
         """For each word that has one, the likeliest word one slip away, in the table or the lexicon."""

@@ -22,7 +22,9 @@ WEAKEST = 0.2
 LEAST_CONFIDENCE = 0.3
 
 
-def suggest(knowledge: Knowledge, ranker: Forest, examined: Examined, features: Features, probability: Floats) -> list[Opinions]:
+def suggest(
+    knowledge: Knowledge, ranker: Forest, examined: Examined, features: Features, probability: Floats
+) -> list[Opinions]:
     """`features` and `probability` are by suspect."""
     listed = choices(examined, features, knowledge.lessons, probability >= WEAKEST)
     chosen, chances = choose(ranker, listed, len(probability))
@@ -34,9 +36,18 @@ def suggest(knowledge: Knowledge, ranker: Forest, examined: Examined, features: 
         at, position = offset + cells, evidence.suspects.position
         column, taught = knowledge.profile.columns[position], knowledge.lessons[position].values
         opinions = [
-            Opinion(wrong, *explain(case, column), case.truth, 0.0 if case.truth is None else right, _is_guess(case, taught[case.value, True]))
+            Opinion(
+                wrong,
+                *explain(case, column),
+                case.truth,
+                0.0 if case.truth is None else right,
+                _is_guess(case, taught[case.value, True]),
+            )
             for case, wrong, right in zip(
-                _cases(examined.chunk, evidence, cells, listed, chosen[at]), probability[at].tolist(), confidence[at].tolist(), strict=True
+                _cases(examined.chunk, evidence, cells, listed, chosen[at]),
+                probability[at].tolist(),
+                confidence[at].tolist(),
+                strict=True,
             )
         ]
         found.append(Opinions(position, evidence.suspects.rows[cells], np.arange(len(cells)), opinions))
@@ -66,10 +77,11 @@ def _cases(chunk: Table, evidence: Evidence, cells: Ints, listed: Choices, chose
     for at, groups in enumerate(suspects.context.groups):
         witnessed = np.flatnonzero(witness == at)
         rows = suspects.rows[cells[witnessed]]
-        held = [chunk.columns[key].values.gather(chunk.columns[key].codes[rows]).to_list() for key in groups.dependency.key]
+        held = [chunk.columns[key].read(rows) for key in groups.dependency.key]
         for cell, *texts in zip(witnessed.tolist(), *held, strict=True):
             keys[cell] = " and ".join(
-                f"{names[key]} {quote(text) if text else 'blank'}" for key, text in zip(groups.dependency.key, texts, strict=True)
+                f"{names[key]} {quote(text) if text else 'blank'}"
+                for key, text in zip(groups.dependency.key, texts, strict=True)
             )
     return map(
         Case,

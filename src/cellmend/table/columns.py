@@ -42,6 +42,14 @@ class Column:
     def texts(self) -> pl.Series:
         return self.values.gather(self.codes)
 
+    def read(self, positions: Ints) -> list[str]:
+        """The texts at some positions, with null as empty text."""
+        return [text or "" for text in self.values.gather(self.codes[positions]).to_list()]
+
+    def distinct(self) -> list[str]:
+        """The text of each code, with null as empty text."""
+        return [text or "" for text in self.values.to_list()]
+
     def counts(self) -> Ints:
         return np.bincount(self.codes, minlength=len(self.values))
 

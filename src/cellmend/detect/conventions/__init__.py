@@ -1,0 +1,101 @@
+"""The errors that people really make, which follow from a value and its column alone.
+
+They are too rare in any one table for error rates or twenty labels to reveal, so each has a small detector of its
+own. Labels then say how far each detector is to be believed in each column.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from cellmend.detect.conventions.absent import printed_nulls, sentinel_dates, sentinel_numbers
+from cellmend.detect.conventions.convention import SURE, Convention, Judge
+from cellmend.detect.conventions.formats import date_formats, lost_zeros, number_formats, separators
+from cellmend.detect.conventions.garbled import garbled_text
+from cellmend.detect.conventions.spelling import misspelt_words
+from cellmend.detect.conventions.twins import abbreviations, case_twins, padding, punctuation_twins, truncations
+from cellmend.detect.lessons import Lessons
+from cellmend.detect.verdicts import Opinion, Opinions, by_value
+from cellmend.profile.table import Profile
+from cellmend.table import Table
+
+# The first that has an opinion of a value is heard.
+CONVENTIONS: tuple[Callable[[Convention], Judge | None], ...] = (
+    garbled_text,
+    padding,
+    printed_nulls,
+    sentinel_dates,
+    sentinel_numbers,
+    case_twins,
+    date_formats,
+    number_formats,
+    lost_zeros,
+    punctuation_twins,
+    separators,
+    truncations,
+    misspelt_words,
+    abbreviations,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Conventions:
+    """`known` holds, for each column, the opinions of the values that were counted."""
+
+    profile: Profile
+    lessons: tuple[Lessons, ...]
+    known: tuple[Mapping[str, Opinion], ...]
+
+    @classmethod
+    def learn(cls, profile: Profile, lessons: tuple[Lessons, ...]) -> Self:
+        known = (_judge(profile, at, lessons[at], column.known.texts) for at, column in enumerate(profile.columns))
+        return cls(profile, lessons, tuple(known))
+
+    def opinions(self, chunk: Table) -> list[Opinions]:
+        found = []
+        for at, (column, known) in enumerate(zip(chunk.columns, self.known, strict=True)):
+            texts, counted = column.distinct(), self.profile.columns[at].vocabulary.index
+            if new := [text for text in texts if text not in counted]:
+                known = {**known, **_judge(self.profile, at, self.lessons[at], new)}
+            if known:
+                found.append(
+                    by_value(chunk, at, {code: known[text] for code, text in enumerate(texts) if text in known})
+                )
+        return found
+
+
+def _judge(profile: Profile, position: int, lessons: Lessons, texts: list[str]) -> dict[str, Opinion]:
+    column = profile.columns[position]
+    labelled = {label.value for label in lessons.labels}
+    texts = [text for text in dict.fromkeys([*texts, *labelled]) if text]
+    convention = Convention(profile, position)
+    opinions: dict[str, Opinion] = {}
+    for detector in CONVENTIONS if column.filled else ():
+        if judge := detector(convention):
+            opinions = _taught(judge(texts), lessons) | opinions
+    return opinions
+
+
+def _taught(opinions: dict[str, Opinion], lessons: Lessons) -> dict[str, Opinion]:
+    """One detector's opinions of one column, after the labels that bear on them."""
+    outcomes = Counter(
+        "right" if label.truth == opinions[label.value].suggestion else "other" if label.wrong else "correct"
+        for label in lessons.labels
+        if label.value in opinions
+    )
+    if not outcomes:
+        return opinions
+    if outcomes["correct"] > outcomes["right"] + outcomes["other"]:
+        return {}
+    kept = {text: opinion for text, opinion in opinions.items() if not lessons.values[text, False]}
+    if outcomes["right"] > 4 * (outcomes["other"] + outcomes["correct"]):
+        # A label that agrees with the column's usual form is the second witness that a conversion needs.
+        return {
+            text: opinion._replace(probability=SURE, confidence=SURE, guess=False)
+            if opinion.suggestion is not None and (opinion.kind == "format" or text in lessons.corrections)
+            else opinion
+            for text, opinion in kept.items()
+        }
+    share = (outcomes["right"] + 1) / (outcomes.total() + 1)
+    return {text: opinion._replace(confidence=opinion.confidence * share) for text, opinion in kept.items()}

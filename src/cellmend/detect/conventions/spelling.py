@@ -1,0 +1,98 @@
+"""Misspelt words whose right form is nowhere in the column. Names, places and other languages must pass unharmed."""
+
+from math import exp, log
+
+from rapidfuzz.distance import Prefix
+
+from cellmend.detect.conventions.convention import LIKELY, Convention, Judge
+from cellmend.detect.verdicts import Opinion, quote
+from cellmend.profile.letters import LONGEST
+from cellmend.profile.lexicon import english
+from cellmend.profile.words import WORD, cased_like
+
+# Shorter words are one slip from too many others.
+SHORTEST = 6
+# A column with fewer of its words in the lexicon holds names, codes or another language.
+LEAST_LISTED = 0.6
+
+_VOWELS = "aeiouy"
+_KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+
+
+def misspelt_words(convention: Convention) -> Judge | None:
+    words, position, listed = convention.profile.words, convention.position, english().shares
+    listed_share = words.usual_familiarity[position][0]
+    if convention.column.summary["letters"] < 0.3 or not words.columns[position]:
+        return None
+
+    def log_odds(word: str, truth: str) -> float:
+        """That `word` is a slip for `truth`, and not a name or a term that the lexicon lacks."""
+        own, known = max(words.table[word], 1), words.table[truth]
+        if listed_share < LEAST_LISTED and known < 3 * own:
+            return -9.0
+        by_table = 0.9 * log((known + 0.3) / own) + 1.5 if known else -0.5 * log(own)
+        by_lexicon = 0.35 * log(listed[truth] / 1e-5) if truth in listed else -1.5
+        return (
+            _slip(truth, word)
+            + by_table
+            + by_lexicon
+            + 0.55 * (min(len(word), 11) - 8)
+            + 6 * (max(listed_share, LEAST_LISTED) - 0.9)
+        )
+
+    def judge(texts: list[str]) -> dict[str, Opinion]:
+        seen = set(WORD.findall("\n".join([text[:LONGEST] for text in texts]).lower()))
+        unlisted = sorted(word for word in seen if len(word) >= SHORTEST and word not in listed and word.isascii())
+        odds = {
+            word: (log_odds(word, found.word), found.word) for word, found in words.respell(unlisted, position).items()
+        }
+        slips = {word: found for word, found in odds.items() if found[0] > 0}
+        opinions = {}
+        for text in texts if slips else ():
+            if slips.keys().isdisjoint(WORD.findall(text[:LONGEST].lower())) or "@" in text or "://" in text:
+                continue
+            found = max(
+                (each for each in WORD.finditer(text, 0, LONGEST) if each[0].lower() in slips),
+                key=lambda each: slips[each[0].lower()],
+            )
+            lead, truth = slips[found[0].lower()]
+            chance, rows = min(1 / (1 + exp(-lead)), LIKELY), words.table[truth]
+            where = (
+                f"is in {rows:,} other {'value' if rows == 1 else 'values'} of this table"
+                if rows
+                else "is an English word"
+            )
+            mended = cased_like(truth, found[0])
+            reason = f"{quote(found[0])} is not a known word, and {quote(mended)} {where}"
+            opinions[text] = Opinion(
+                chance, "typo", reason, text[: found.start()] + mended + text[found.end() :], chance
+            )
+        return opinions
+
+    return judge
+
+
+def _slip(truth: str, word: str) -> float:
+    """The log odds, from the kind of edit alone, that a word is mistyped and not merely a relative of another.
+
+    Fingers swap, drop and double letters within a word. Names and inflections differ at the ends, and in vowels.
+    """
+    at = Prefix.similarity(truth, word)
+    if len(word) == len(truth):
+        if sorted(word) == sorted(truth):
+            return 2.0 if at < len(word) - 2 else -2.0
+        beside = any(word[at] + truth[at] in row or truth[at] + word[at] in row for row in _KEY_ROWS)
+        return (
+            -4.0
+            if at in (0, len(word) - 1)
+            else -0.5
+            if beside
+            else -1.0
+            if {word[at], truth[at]} <= set(_VOWELS)
+            else -2.5
+        )
+    longer = max(word, truth, key=len)
+    if at == 0 or at >= len(longer) - 1:
+        return -4.5
+    doubled = longer[at] == longer[at - 1]
+    return (1.0 if doubled else 0.7) if longer is truth else (1.0 if doubled else -0.8)

@@ -1,0 +1,93 @@
+"""Systematic errors, learned from the user's corrections as small guarded programs for each column.
+
+One correction only suggests a conversion. It is applied when two agree, or when one does and the result is the
+form that most of the column already has.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from rapidfuzz.distance import Indel
+
+from cellmend.detect.lessons import Lessons
+from cellmend.detect.programs.rewrites import Map
+from cellmend.detect.programs.synthesis import Program, synthesise
+from cellmend.detect.verdicts import Opinion, Opinions, by_value, quote
+from cellmend.profile.column import ColumnProfile
+from cellmend.profile.letters import shape
+from cellmend.profile.placeholders import placeholder
+from cellmend.profile.table import Profile
+from cellmend.table import Kind, Table
+
+# The share of changed values that must become more like their column for that to count as a second witness.
+CONFORMING = 0.8
+# The chance that a program is right where one correction suggests it, and where nothing checked looked like the value.
+SUGGESTED, UNLIKE = 0.55, 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Programs:
+    position: int
+    column: ColumnProfile
+    lessons: Lessons
+    programs: list[Program]
+
+    @classmethod
+    def learn(cls, profile: Profile, lessons: tuple[Lessons, ...]) -> Iterator[Self]:
+        for position, (column, taught) in enumerate(zip(profile.columns, lessons, strict=True)):
+            if taught.corrections and (programs := synthesise(taught.labels, column)):
+                yield cls(position, column, taught, programs)
+
+    def opinions(self, chunk: Table) -> list[Opinions]:
+        opinions: dict[int, Opinion] = {}
+        # A value that the user wrote as a truth is already converted, so a second run leaves it alone.
+        texts = [
+            (code, text)
+            for code, text in enumerate(chunk.columns[self.position].distinct())
+            if text not in self.lessons.truths or text in self.lessons.corrections
+        ]
+        for program in self.programs:
+            first, shapes = program.rewrites[0], {shape(label.value) for label in program.examples}
+            for code, text in texts:
+                if (
+                    code not in opinions
+                    and (text or isinstance(first, Map))
+                    and first(text) not in (None, text)
+                    and program.guard(text)
+                ):
+                    if opinion := self._opinion(program, text, shape(text) in shapes):
+                        opinions[code] = opinion
+        return [by_value(chunk, self.position, opinions)]
+
+    def _opinion(self, program: Program, text: str, familiar: bool) -> Opinion | None:
+        mended, first = len(program.examples), program.rewrites[0]
+        outputs = Counter(output for rewrite in program.rewrites if (output := rewrite(text)) is not None)
+        truth, votes = outputs.most_common(1)[0]
+        conforms = program.conformity >= CONFORMING
+        witnesses = mended + conforms
+        wrong = (witnesses + program.misses) / (witnesses + program.misses + program.damaged + 0.06)
+        exact = witnesses / (witnesses + program.misses + 0.03) * votes / outputs.total()
+        kind: Kind = "format"
+        guess = False
+        if isinstance(first, Map):
+            absent = not text or bool(placeholder(text))
+            ordinary = bool(truth) and truth in self.column.vocabulary.index and not placeholder(truth)
+            respelt = bool(truth) and not absent and Indel.normalized_similarity(text.lower(), truth.lower()) > 0.6
+            # Which ordinary value belongs in a cell depends on its row, and the prior weighs that.
+            if ordinary and not respelt and (absent or mended < 3):
+                return None
+            kind, guess = "missing" if absent else "typo" if respelt else "format", ordinary and not respelt
+            witnesses += absent and not truth and self.column.blank >= 0
+        if witnesses < 2:
+            wrong = SUGGESTED
+        elif not (familiar or conforms or self._whole_column(program)):
+            wrong = min(wrong, UNLIKE)
+        example = program.examples[0]
+        others = f" and {mended - 1} more like it" if mended > 1 else ""
+        reason = f"you corrected {quote(example.value)} to {quote(example.truth)}{others}: {first}"
+        return Opinion(wrong, kind, reason, truth, wrong * exact, guess)
+
+    def _whole_column(self, program: Program) -> bool:
+        return len(program.examples) >= max(4, len(self.lessons.labels) / 2) and not program.damaged

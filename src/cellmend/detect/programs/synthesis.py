@@ -1,0 +1,128 @@
+"""From one column's labels to the guarded programs that explain its systematic errors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from cellmend.detect.programs.guards import Guard, guards
+from cellmend.detect.programs.rewrites import Map, Rewrite, suggested_by
+from cellmend.profile.column import ColumnProfile
+from cellmend.profile.letters import shape
+from cellmend.profile.placeholders import placeholder
+from cellmend.table import Label
+
+# Corrections that programs are drawn from, and checked cells that they are tried on. More would only take longer.
+MOST_EXAMPLES, MOST_CHECKS = 24, 200
+# Values of the column on which a program is tried, to see whether it makes them more like the rest.
+SURVEYED_VALUES = 3_000
+# A checked cell that a program would damage cancels this many that it mends.
+DAMAGE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """`rewrites` all fit the labels equally well. Of the checked cells under the guard, they mend the `examples`,
+    change `misses` wrong cells to something else, and would damage `damaged` correct ones.
+
+    `conformity` is the share of the values that it changes which become more like the rest of their column.
+    """
+
+    rewrites: tuple[Rewrite, ...]
+    guard: Guard
+    examples: tuple[Label, ...]
+    misses: int
+    damaged: int
+    conformity: float = 0.0
+
+    @property
+    def merit(self) -> float:
+        return len(self.examples) - DAMAGE * self.damaged - 0.3 * self.misses
+
+
+def synthesise(labels: Sequence[Label], column: ColumnProfile) -> list[Program]:
+    """Cover the corrections greedily, best program first."""
+    labels = sorted(labels, key=lambda label: not label.wrong)
+    labels = labels[: MOST_CHECKS // 2] + labels[MOST_CHECKS // 2 :][-MOST_CHECKS // 2 :]
+    corrections = dict.fromkeys((label.value, label.truth) for label in labels if label.wrong)
+    rewrites = dict.fromkeys(rewrite for pair in list(corrections)[:MOST_EXAMPLES] for rewrite in suggested_by(*pair))
+    texts = list(dict.fromkeys(label.value for label in labels))
+    # Rewrites that agree on every checked cell cannot be told apart, and are judged together.
+    alike: dict[tuple[str | None, ...], list[Rewrite]] = {}
+    for rewrite in rewrites:
+        outputs = (rewrite(text) if text or isinstance(rewrite, Map) else None for text in texts)
+        alike.setdefault(
+            tuple(None if output == text else output for output, text in zip(outputs, texts, strict=True)), []
+        ).append(rewrite)
+    results = [(tuple(same), dict(zip(texts, outputs, strict=True))) for outputs, same in alike.items()]
+
+    programs: list[Program] = []
+    while results:
+        fitted = [(_guarded(same, outputs, labels), same, outputs) for same, outputs in results]
+        results = [(same, outputs) for program, same, outputs in fitted if program]
+        best = max((program for program, _, _ in fitted if program), key=lambda program: program.merit, default=None)
+        if best is None:
+            break
+        labels = [label for label in labels if label not in best.examples]
+        if program := _credible(best, column):
+            programs.append(program)
+    return programs
+
+
+def _guarded(rewrites: tuple[Rewrite, ...], outputs: dict[str, str | None], labels: Sequence[Label]) -> Program | None:
+    changed = [label for label in labels if outputs[label.value] is not None]
+    examples = tuple(label for label in changed if outputs[label.value] == label.truth)
+    if not examples:
+        return None
+    others = [label for label in changed if label not in examples]
+    best = None
+    for guard in guards([label.value for label in examples], [label.value for label in others if not label.wrong]):
+        caught = [label.wrong for label in others if guard(label.value)]
+        program = Program(rewrites, guard, examples, sum(caught), len(caught) - sum(caught))
+        if program.merit > (best.merit if best else 0):
+            best = program
+        if not program.damaged:
+            break
+    return best
+
+
+def _credible(program: Program, column: ColumnProfile) -> Program | None:
+    """Drop what chance would explain as well, and measure what is left against the column."""
+    first = program.examples[0]
+    general = tuple(rewrite for rewrite in program.rewrites if not isinstance(rewrite, Map))
+    values = {label.value for label in program.examples}
+    slip = OSA.distance(first.value, first.truth) == 1 and _letters(first.value) != _letters(first.truth)
+    absent = not first.value or bool(placeholder(first.value))
+    if len(values) == 1 and (slip or absent or not general):
+        general = (Map(first.value, first.truth),) if Map(first.value, first.truth) in program.rewrites else ()
+    # Random typos agree by chance: the same letter is added twice, or the last one is.
+    elif slip and len(values) < 3 and shape(first.value) != shape(first.truth) + "9":
+        return None
+    if not general:
+        return None
+    rewrites = tuple(rewrite for rewrite in general if type(rewrite) is type(general[0]))
+    known = column.known
+    step = 1 + len(known.texts) // SURVEYED_VALUES
+    pairs = [
+        (at, rewrites[0](known.texts[at]))
+        for at in range(0, len(known.texts), step)
+        if known.texts[at] and program.guard(known.texts[at])
+    ]
+    pairs = [
+        (at, output) for at, output in pairs if output and output != known.texts[at] and known.texts[at] not in values
+    ][:300]
+    conformity = 0.0
+    if pairs:
+        ids, outputs = np.array([at for at, _ in pairs]), [output or "" for _, output in pairs]
+        after = column.describe(outputs).traits
+        counts = np.append(known.counts, 0)[column.vocabulary.ids(outputs)]
+        usual = [
+            after[name] > 1.3 * known.traits[name][ids] for name in ("layout_share", "shape_share", "alphabet_share")
+        ]
+        conformity = float(np.mean(np.any([*usual, counts > known.counts[ids]], axis=0)))
+    return Program(rewrites, program.guard, program.examples, program.misses, program.damaged, conformity)
+
+
+def _letters(text: str) -> str:
+    return "".join(character for character in text.lower() if character.isalnum() and character.isascii())
