@@ -13,16 +13,18 @@ from cellmend.detect.lessons import Lessons
 from cellmend.detect.verdicts import Opinion, Opinions, quote
 from cellmend.profile.table import Profile
 from cellmend.profile.tally import ranks
-from cellmend.table import Bools, Floats, Ints, Table
+from cellmend.table import Bools, Floats, Ints, Kind, Table
 
 # A column is taken to be contested once this many of its checked cells, and this share of them, were wrong.
 LEAST_CORRECTIONS, LEAST_CORRECTED = 3, 0.15
 # A thing needs this many reports on average, a source may report on it once, and there are at most so many sources.
 LEAST_REPORTS, ONCE, MOST_SOURCES = 4, 0.95, 500
-# The share of checked things whose truth the other labels must predict, and of checked errors that it must explain.
-LEAST_ACCURACY = 0.7
+# The share of checked things whose truth the other labels must predict.
+LEAST_ACCURACY = 0.6
 # A source's weight is its accuracy to this power, so that one good source outvotes several poor ones.
 SHARPNESS = 4
+# A value with this share of the weight is as likely right as not, and the log odds rise this fast with the share.
+EVEN_SHARE, STEEPNESS = 0.3, 7
 # Rounds in which the verdicts on unchecked things refine the trust, and what such a thing counts against a checked one.
 ROUNDS, UNCHECKED = 2, 0.1
 
@@ -54,6 +56,7 @@ class _Reports:
             shares[self.claim_things[best]] = votes[best] / (
                 np.bincount(self.claim_things, votes)[self.claim_things[best]] + 0.15
             )
+            shares[self.claim_things[best]] *= plausible[best] ** 0.5
             believed, weight = np.where(truths >= 0, truths, winners), np.where(truths >= 0, 1, UNCHECKED * shares)
         return winners, shares
 
@@ -94,12 +97,13 @@ class Trust:
         opinions = []
         for thing, value in zip(*(each.tolist() for each in np.divmod(claims, len(texts))), strict=True):
             truth, chance, reason = self.beliefs[things[thing]]
+            kind: Kind = "conflict" if texts[value] else "missing"
             if texts[value] == truth:
-                opinions.append(Opinion(0.0, "conflict", reason))
+                opinions.append(Opinion(1 - chance, kind, reason))
+            elif chance < 0.5:
+                opinions.append(Opinion(0.75, kind, reason))
             else:
-                opinions.append(
-                    Opinion(0.5 + chance / 2, "conflict" if texts[value] else "missing", reason, truth, chance)
-                )
+                opinions.append(Opinion(0.5 + chance / 2, kind, reason, truth, chance))
         return [Opinions(self.target, rows, which, opinions)]
 
 
@@ -143,7 +147,11 @@ def _beliefs(
     def predicted(fold: Ints) -> Ints:
         return reports.winners(np.where(np.isin(np.arange(len(truths)), fold), -1, truths))[0][fold] == truths[fold]  # type: ignore[no-any-return]
 
-    held_out = np.concatenate([predicted(fold) for fold in np.array_split(np.array(list(told)), min(len(told), 5))])
+    # No weighing of the sources could find a truth that none of them reports.
+    findable = np.unique(reports.claim_things[reports.claim_values == truths[reports.claim_things]])
+    if 2 * len(findable) <= len(told):
+        return None
+    held_out = np.concatenate([predicted(fold) for fold in np.array_split(findable, min(len(findable), 5))])
     winners, shares = reports.winners(truths)
     accuracy = (held_out.sum() + 1) / (len(held_out) + 1.2)
     # Without disagreement to settle, the usual dependencies do as well and know more about typos.
@@ -160,7 +168,7 @@ def _beliefs(
             beliefs[things.known.texts[thing]] = told[thing], 0.99, f"you gave {quote(told[thing])} for {about}"
         else:
             truth = column.known.texts[winners[thing]]
-            chance = min(accuracy ** ((1.02 - shares[thing]) / (1.02 - shares[winners >= 0].mean())), 0.99)
+            chance = min(1 / (1 + np.exp(-STEEPNESS * (shares[thing] - EVEN_SHARE))), accuracy**0.25, 0.99)
             reason = f"for {about}, the values of {names[source]} that proved most reliable give {quote(truth)}"
             beliefs[things.known.texts[thing]] = truth, float(chance), reason
     return beliefs

@@ -9,6 +9,7 @@ import polars as pl
 from cellmend.detect.arithmetic import DatePart, Equation
 from cellmend.detect.conventions import Conventions
 from cellmend.detect.examine import Examined, examine
+from cellmend.detect.lessons import learn_lessons
 from cellmend.detect.prior import first_look, second_features, second_look, shipped
 from cellmend.detect.programs import Programs
 from cellmend.detect.rates import Rates
@@ -96,12 +97,14 @@ class Model:
 def learn(census: Census, labels: Labels, checked: Table) -> Model:
     """Fit a model. `checked` holds the rows that `labels` speak of."""
     profile = Profile.of(census)
-    knowledge, studied = study(profile, labels, checked)
+    programs = list(Programs.learn(profile, labels))
+    explained = {label for each in programs for label in each.explained()}
+    knowledge, studied = study(profile, tuple(label for label in labels if label not in explained), checked)
     first = first_look(shipped().first, studied)
-    lessons = knowledge.lessons
-    detectors: list[Detector] = [*Programs.learn(profile, lessons)]
+    lessons = learn_lessons(profile, labels, checked) if explained else knowledge.lessons
+    detectors: list[Detector] = [*programs]
     if census.size >= FEWEST_ROWS:
         detectors += [Conventions.learn(profile, lessons), *Equation.find(profile), *DatePart.find(profile)]
     arbiters = tuple(Trust.learn(profile, lessons, checked))
-    rates = Rates.of(studied, first, lessons)
+    rates = Rates.of(studied, first, knowledge.lessons)
     return Model(labels, checked, knowledge, studied, first, rates, tuple(detectors), arbiters)

@@ -17,7 +17,9 @@ AFTER_CONFIRMED, AFTER_CORRECTED = 0.35, 0.75
 # A shape held by fewer of a column's cells than this is too rare to be a family of its own.
 FAMILY_SHARE = 0.01
 # What a row keeps of its worth for each contested group in which a row has been checked.
-AFTER_SAME_GROUP = 0.5
+AFTER_SAME_GROUP = 0.2
+# How much more a row is worth if no two rows of its contested groups agree.
+DISPUTE = 3
 
 _BLANK, _FOREIGN, _MISSPELT, _CONTRADICTED = range(1, 5)
 
@@ -27,19 +29,23 @@ def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[
     ids = census.encode(sample)
     keys = Keys(profile, ids)
     families, worth = _families(profile, keys)
-    contested = np.array(
-        [
-            keys.of(each)[1]
-            for groups in profile.groups
-            for each in groups
-            if len(each.dependency.key) == 1 and 0.3 < each.purity < 0.8
-        ]
-    ).reshape(-1, len(sample))
-    fresh = np.ones(len(sample))
+    contested = [
+        each
+        for groups in profile.groups
+        for each in groups
+        if len(each.dependency.key) == 1 and 0.3 < each.purity < 0.8
+    ]
+    places = np.array([keys.of(each)[1] for each in contested]).reshape(len(contested), len(sample))
+    # One label settles a whole group, which is worth most where its rows agree least.
+    disputes = [
+        1 - (each.leader_counts[0] / (each.filled + each.blanks + 1))[at]
+        for each, at in zip(contested, places, strict=True)
+    ]
+    fresh = np.ones(len(sample)) + DISPUTE * np.mean(disputes or [0], axis=0)
 
     def spend(row: int) -> None:
-        if len(contested):
-            fresh[:] *= AFTER_SAME_GROUP ** (contested == contested[:, row, None]).mean(0)
+        if contested:
+            fresh[:] *= AFTER_SAME_GROUP ** (places == places[:, row, None]).mean(0)
         fresh[row] = 0
 
     place = {row: at for at, row in enumerate(sample.rows.tolist())}

@@ -109,7 +109,7 @@ def _recased(convention: Convention, text: str, twin: str, usual: Callable[[str]
     worded = max(map(len, WORD.findall(text)), default=0) > 3
     if not worded and not (in_case and outnumbered):
         return None
-    plain = worded and in_case and convention.count(twin) >= convention.count(text)
+    plain = worded and in_case and outnumbered
     return Opinion(
         SURE if plain else LIKELY, "format", _outnumbers(convention, twin, text), twin, SURE if plain else LIKELY
     )

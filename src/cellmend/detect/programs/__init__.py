@@ -11,7 +11,6 @@ from typing import Self
 
 from rapidfuzz.distance import Indel
 
-from cellmend.detect.lessons import Lessons
 from cellmend.detect.programs.rewrites import Map
 from cellmend.detect.programs.synthesis import Program, synthesise
 from cellmend.detect.verdicts import Opinion, Opinions, by_value, quote
@@ -19,7 +18,7 @@ from cellmend.profile.column import ColumnProfile
 from cellmend.profile.letters import shape
 from cellmend.profile.placeholders import placeholder
 from cellmend.profile.table import Profile
-from cellmend.table import Kind, Table
+from cellmend.table import Kind, Label, Labels, Table
 
 # The share of changed values that must become more like their column for that to count as a second witness.
 CONFORMING = 0.8
@@ -31,34 +30,42 @@ SUGGESTED, UNLIKE = 0.55, 0.7
 class Programs:
     position: int
     column: ColumnProfile
-    lessons: Lessons
+    labels: Labels
     programs: list[Program]
 
     @classmethod
-    def learn(cls, profile: Profile, lessons: tuple[Lessons, ...]) -> Iterator[Self]:
-        for position, (column, taught) in enumerate(zip(profile.columns, lessons, strict=True)):
-            if taught.corrections and (programs := synthesise(taught.labels, column)):
-                yield cls(position, column, taught, programs)
+    def learn(cls, profile: Profile, labels: Labels) -> Iterator[Self]:
+        for position in sorted({label.column for label in labels if label.wrong}):
+            own, column = tuple(label for label in labels if label.column == position), profile.columns[position]
+            if programs := synthesise(own, column):
+                yield cls(position, column, own, programs)
+
+    def explained(self) -> set[Label]:
+        """The corrections of errors that a program finds throughout the column. They say nothing of other errors."""
+        firm = [each for each in self.programs if len(each.examples) > 1 or each.conformity >= CONFORMING]
+        return {
+            label
+            for label in self.labels
+            if label.wrong
+            and any(each.changes(label.value) and self._opinion(each, label.value, True) for each in firm)
+        }
 
     def opinions(self, chunk: Table) -> list[Opinions]:
         opinions: dict[int, Opinion] = {}
-        # A value that the user wrote as a truth is already converted, so a second run leaves it alone.
+        # A value that the user gave as a truth is already converted, so a second run leaves it alone.
+        settled = {label.truth for label in self.labels} - {label.value for label in self.labels if label.wrong}
         texts = [
-            (code, text)
-            for code, text in enumerate(chunk.columns[self.position].distinct())
-            if text not in self.lessons.truths or text in self.lessons.corrections
+            (code, text) for code, text in enumerate(chunk.columns[self.position].distinct()) if text not in settled
         ]
         for program in self.programs:
-            first, shapes = program.rewrites[0], {shape(label.value) for label in program.examples}
+            shapes = {shape(label.value) for label in program.examples}
             for code, text in texts:
                 if (
                     code not in opinions
-                    and (text or isinstance(first, Map))
-                    and first(text) not in (None, text)
-                    and program.guard(text)
+                    and program.changes(text)
+                    and (opinion := self._opinion(program, text, shape(text) in shapes))
                 ):
-                    if opinion := self._opinion(program, text, shape(text) in shapes):
-                        opinions[code] = opinion
+                    opinions[code] = opinion
         return [by_value(chunk, self.position, opinions)]
 
     def _opinion(self, program: Program, text: str, familiar: bool) -> Opinion | None:
@@ -90,4 +97,4 @@ class Programs:
         return Opinion(wrong, kind, reason, truth, wrong * exact, guess)
 
     def _whole_column(self, program: Program) -> bool:
-        return len(program.examples) >= max(4, len(self.lessons.labels) / 2) and not program.damaged
+        return len(program.examples) >= max(4, len(self.labels) / 2) and not program.damaged

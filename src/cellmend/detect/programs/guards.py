@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Protocol
 
 from cellmend.profile.letters import layout, shape
@@ -33,15 +34,13 @@ class Alike:
 
 @dataclass(frozen=True)
 class Within:
-    """Holds for texts whose number at some place lies between two bounds."""
+    """Holds for texts whose numbers lie within bounds, each given as (place, low, high)."""
 
-    place: int
-    low: float
-    high: float
+    bounds: tuple[tuple[int, float, float], ...]
 
     def __call__(self, text: str) -> bool:
         numbers = _numbers(text)
-        return self.place < len(numbers) and self.low < numbers[self.place] < self.high
+        return all(place < len(numbers) and low < numbers[place] < high for place, low, high in self.bounds)
 
 
 def _numbers(text: str) -> list[float]:
@@ -49,19 +48,27 @@ def _numbers(text: str) -> list[float]:
 
 
 def guards(examples: Sequence[str], exceptions: Sequence[str]) -> Iterator[Guard]:
-    """Guards that hold for all the examples, widest first. A range reaches halfway to the nearest exception."""
-    for view, look in _VIEWS.items():
+    """Guards that hold for all the examples, widest first."""
+    yield Alike("anything", frozenset({""}))
+    if len(examples) > 1 and (box := _box(examples, exceptions)):
+        yield box
+    for view, look in list(_VIEWS.items())[1:]:
         yield Alike(view, frozenset(map(look, examples)))
-    inside, outside = list(map(_numbers, examples)), list(map(_numbers, exceptions))
-    ranges = []
-    for place in range(min(map(len, inside)) if exceptions and len(examples) > 1 else 0):
-        low, high = min(each[place] for each in inside), max(each[place] for each in inside)
-        others = [each[place] for each in outside if place < len(each)]
-        below, above = (
-            max((n for n in others if n < low), default=None),
-            min((n for n in others if n > high), default=None),
-        )
-        bounds = -1.0 if below is None else (below + low) / 2, float("inf") if above is None else (above + high) / 2
-        margin = max(0 if below is None else low - below, 0 if above is None else above - high) / (high - low + 1)
-        ranges.append((margin, Within(place, *bounds)))
-    yield from (guard for _, guard in sorted(ranges, key=lambda each: -each[0]))
+
+
+def _box(examples: Sequence[str], exceptions: Sequence[str]) -> Within | None:
+    """Shut out each exception by the number in which it lies farthest from the examples, halfway between them."""
+    if len(shapes := set(map(shape, examples))) > 1 or not shapes.issuperset(map(shape, exceptions)):
+        return None
+    spans = [(min(numbers), max(numbers)) for numbers in zip(*map(_numbers, examples), strict=False)]
+    bounds = []
+    for exception in exceptions if spans else ():
+        gaps = [
+            (max(low - number, number - high) / (high - low + 1), place, number)
+            for place, ((low, high), number) in enumerate(zip(spans, _numbers(exception), strict=False))
+        ]
+        gap, place, number = max(gaps)
+        low, high = spans[place]
+        if gap > 0:
+            bounds.append((place, (number + low) / 2, inf) if number < low else (place, -inf, (number + high) / 2))
+    return Within(tuple(bounds)) if bounds else None

@@ -192,14 +192,32 @@ class Punctuate:
         return f"write it as {self.pattern.replace(chr(0), '#')!r}"
 
 
-def suggested_by(value: str, truth: str) -> list[Rewrite]:
-    """The rewrites that would make this correction, simplest first."""
+@dataclass(frozen=True)
+class KeepingDate:
+    """Another rewrite, except where its result would not be a date in this format."""
+
+    rewrite: Rewrite
+    format: DateFormat
+
+    def __call__(self, text: str) -> str | None:
+        result = self.rewrite(text)
+        return result if result and self.format.read(result) else None
+
+    def __str__(self) -> str:
+        return str(self.rewrite)
+
+
+def suggested_by(value: str, truth: str, dates: DateFormat | None) -> list[Rewrite]:
+    """The rewrites that would make this correction, simplest first. `dates` is the column's format, if any."""
     found: list[Rewrite] = [*map(Tidy, _TIDIES), Pad(len(truth)), *_numbers(value, truth), *_replacements(value, truth)]
     found += [Redate(old.unpadded, new) for old, _, _ in readings(value) for new in _formats(truth)]
     if sum(map(str.isdigit, truth)) > len(truth) / 2:
         found.append(Punctuate("".join("\0" if character.isalnum() else character for character in truth)))
     found += _templates(value, truth)
-    return [*(rewrite for rewrite in found if value and truth and rewrite(value) == truth), Map(value, truth)]
+    found = [rewrite for rewrite in found if value and truth and rewrite(value) == truth]
+    if dates and dates.read(truth):
+        found = [KeepingDate(rewrite, dates) for rewrite in found]
+    return [*found, Map(value, truth)]
 
 
 def _formats(truth: str) -> Iterator[DateFormat]:
@@ -225,6 +243,9 @@ def _replacements(value: str, truth: str) -> Iterator[Replace]:
     head = len(commonprefix([value, truth]))
     tail = len(commonprefix([value[head:][::-1], truth[head:][::-1]]))
     old, new = value[head : len(value) - tail], truth[head : len(truth) - tail]
+    # Digits are the data, and exchanging some for others is no rule.
+    if old and new and any(map(str.isdigit, old + new)):
+        return
     if not tail:
         yield Replace(old, new, "end")
     if not head:

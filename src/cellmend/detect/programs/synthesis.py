@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 from cellmend.detect.programs.guards import Guard, guards
 from cellmend.detect.programs.rewrites import Map, Rewrite, suggested_by
 from cellmend.profile.column import ColumnProfile
+from cellmend.profile.dates import DateFormat
 from cellmend.profile.letters import shape
 from cellmend.profile.placeholders import placeholder
 from cellmend.table import Label
@@ -36,6 +37,10 @@ class Program:
     damaged: int
     conformity: float = 0.0
 
+    def changes(self, text: str) -> bool:
+        first = self.rewrites[0]
+        return (text != "" or isinstance(first, Map)) and first(text) not in (None, text) and self.guard(text)
+
     @property
     def merit(self) -> float:
         return len(self.examples) - DAMAGE * self.damaged - 0.3 * self.misses
@@ -46,7 +51,10 @@ def synthesise(labels: Sequence[Label], column: ColumnProfile) -> list[Program]:
     labels = sorted(labels, key=lambda label: not label.wrong)
     labels = labels[: MOST_CHECKS // 2] + labels[MOST_CHECKS // 2 :][-MOST_CHECKS // 2 :]
     corrections = dict.fromkeys((label.value, label.truth) for label in labels if label.wrong)
-    rewrites = dict.fromkeys(rewrite for pair in list(corrections)[:MOST_EXAMPLES] for rewrite in suggested_by(*pair))
+    dates = DateFormat.of(column.known.texts, column.known.counts, 0.5)
+    rewrites = dict.fromkeys(
+        rewrite for pair in list(corrections)[:MOST_EXAMPLES] for rewrite in suggested_by(*pair, dates)
+    )
     texts = list(dict.fromkeys(label.value for label in labels))
     # Rewrites that agree on every checked cell cannot be told apart, and are judged together.
     alike: dict[tuple[str | None, ...], list[Rewrite]] = {}
@@ -67,6 +75,8 @@ def synthesise(labels: Sequence[Label], column: ColumnProfile) -> list[Program]:
         labels = [label for label in labels if label not in best.examples]
         if program := _credible(best, column):
             programs.append(program)
+            if len(program.examples) > 1:
+                labels = [label for label in labels if not (label.wrong and program.changes(label.value))]
     return programs
 
 
