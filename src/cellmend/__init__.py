@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from cellmend.errors import InputError
 
 if TYPE_CHECKING:
-    from cellmend.api import Decision, Model, Result, apply, clean, fit, sample, undo
+    from cellmend.api import Decision, Model, Result, apply, clean, fit, load, sample, undo
 
-__all__ = ["Decision", "InputError", "Model", "Result", "apply", "clean", "fit", "sample", "undo"]
+__all__ = ["Decision", "InputError", "Model", "Result", "apply", "clean", "fit", "load", "sample", "undo"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,8 +1,9 @@
 """A fitted model. This is where the models plug in: each is an object that gives verdicts on chunks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Protocol, Self
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol, Self, cast
 
 import polars as pl
 
@@ -10,7 +11,10 @@ from cellmend import engine
 from cellmend.api.view import View
 from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
-from cellmend.rules import Rule
+from cellmend.rules import Rule, parse
+from cellmend.sources import PathLike
+from cellmend.store.archive import refusing_damage
+from cellmend.store.model import Saved, read_model, write_model
 from cellmend.table import Labels, Table
 
 NAMES = ("fast", "holodetect", "deeprepair")
@@ -43,6 +47,41 @@ class Model:
     @property
     def names(self) -> tuple[str, ...]:
         return self.census.names
+
+    def save(self, path: PathLike) -> None:
+        """Write the model for `load`. The file holds rows and values of the table, so keep it as private."""
+        saved = Saved(self.name, self.census, self.labels, self.checked, self.rules, self.missing)
+        if self.name != "fast":
+            from cellmend.neural import models
+
+            network, weights = models.pack(cast(models.Neural, self.judge))
+            saved = replace(saved, network=network, weights=weights)
+        write_model(path, saved)
+
+
+def load(path: PathLike) -> Model:
+    """Open a model that `Model.save` or `cellmend fit` wrote, with this release or any earlier one."""
+    saved = read_model(path)
+    check_name(saved.name)
+    rules = parse(list(saved.rules), saved.census.names, files=False) if saved.rules else ()
+    if saved.name == "fast":
+        judge: Judge = engine.learn(saved.census, saved.labels, saved.checked)
+    else:
+        from cellmend.neural import models
+
+        with refusing_damage(path):
+            network = dict(saved.network or {})
+            judge = models.unpack(saved.name, network, saved.weights, saved.census, saved.labels, saved.checked, rules)
+    return Model(saved.name, judge, saved.census, saved.labels, saved.checked, saved.rules, saved.missing)
+
+
+def resolve(model: PathLike | Model) -> str | Model:
+    """The name of a model to fit, or a fitted model: as given, or from its file."""
+    if isinstance(model, Model) or model in NAMES:
+        return model
+    if isinstance(model, str) and model.isalpha() and not Path(model).exists():
+        check_name(model)
+    return load(model)
 
 
 def check_name(name: str) -> None:

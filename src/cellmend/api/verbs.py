@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 from cellmend import engine
 from cellmend.api.examination import examine
-from cellmend.api.model import Model, Progress, check_name, train
+from cellmend.api.model import Model, Progress, check_name, resolve, train
 from cellmend.api.result import Result
 from cellmend.api.view import View
 from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Decision, Policy
@@ -27,7 +27,7 @@ def clean(
     source: Any,
     labels: GivenLabels = None,
     rules: GivenRules = None,
-    model: str | Model = "fast",
+    model: PathLike | Model = "fast",
     seed: int = 0,
     *,
     min_confidence: float = MIN_CONFIDENCE,
@@ -45,7 +45,7 @@ def clean(
         source: A path, a database URL, or a pandas, polars or Arrow table. It is never modified.
         labels: `{row: {column: true value}}` with rows counted from 0, or a file from `cellmend sample`.
         rules: A file of rules, or a list of them.
-        model: "fast", "holodetect", "deeprepair", or a model from `fit`.
+        model: "fast", "holodetect", "deeprepair", a model from `fit` or `load`, or the path of a saved one.
         seed: The same input and seed give the same result.
         min_confidence: Repairs that are at least this likely to be exactly right are applied.
         min_probability: Cells that are more likely than this to be wrong are listed.
@@ -56,7 +56,7 @@ def clean(
         progress: Called with the name of each stage as it starts.
         reading: `encoding`, `delimiter`, `header`, `sheet`, `table` and `chunk_rows`.
     """
-    scan = open_table(source, **reading)
+    scan, model = open_table(source, **reading), resolve(model)
     if isinstance(decisions, str | os.PathLike):
         decisions = read_decisions(decisions)
     marks = frozenset(_listed(missing)) | (model.missing if isinstance(model, Model) else frozenset())

@@ -60,7 +60,7 @@ class Cleaning:
     decisions: Path | None = None
     """Values to replace or keep, from --groups."""
     model: str = "fast"
-    """fast, holodetect or deeprepair."""
+    """fast, holodetect, deeprepair, or a file from `cellmend fit`."""
     min_confidence: float = 0.9
     """Apply the repairs that are at least this likely to be right."""
     min_probability: float = 0.5
@@ -76,7 +76,8 @@ class Cleaning:
 
     @property
     def inputs(self) -> dict[str, Path | None]:
-        return {"--labels": self.labels, "--rules": self.rules, "--decisions": self.decisions}
+        saved = Path(self.model) if Path(self.model).is_file() else None
+        return {"--labels": self.labels, "--rules": self.rules, "--decisions": self.decisions, "--model": saved}
 
     def run(self, scan: "Scan", progress: "Progress") -> "Result":
         from cellmend.api import clean

@@ -1,0 +1,62 @@
+"""cellmend fit"""
+
+from pathlib import Path
+
+from cellmend.cli.options import INPUT, TELLING, Input, Output, TableArgument, Telling, Texts
+from cellmend.errors import InputError
+
+
+def fit(
+    source: TableArgument,
+    /,
+    *,
+    output: Output = None,
+    labels: Path | None = None,
+    rules: Path | None = None,
+    model: str = "fast",
+    missing: Texts = (),
+    seed: int = 0,
+    reading: Input = INPUT,
+    telling: Telling = TELLING,
+) -> None:
+    """Learn from a table and save the model, to clean later files with --model.
+
+    Parameters
+    ----------
+    output
+        The file to write. By default NAME.model.cellmend beside the input. It holds values from the table.
+    labels
+        Rows that you have checked, from `cellmend sample`.
+    rules
+        Rules that the table should obey, one to a line. The model keeps them.
+    model
+        fast, holodetect or deeprepair.
+    missing
+        A value that stands for a blank and is no error, such as n/a. May be repeated.
+    seed
+        The same input and seed give the same model.
+    """
+    from cellmend import api
+    from cellmend.cli.targets import beside, check_targets
+    from cellmend.cli.terminal import progress, tell
+    from cellmend.decide.notes import counted
+    from cellmend.store.archive import check_model_path
+
+    scan = reading.open(source)
+    target = output or beside(scan, "model", ".cellmend")
+    if target is None or (not output and Path(target).exists()):
+        raise InputError(f"{target} already exists; " * bool(target) + "name the file for the model with -o")
+    check_targets(scan, {"-o": target}, {"--labels": labels, "--rules": rules})
+    check_model_path(target)
+    with progress(scan, telling) as begin:
+        fitted = api.fit(scan, labels, rules, model, seed, missing=missing, progress=begin)
+        begin("Writing")
+        fitted.save(target)
+    sizes = {"row": fitted.census.size, "label": len(fitted.labels), "rule": len(fitted.rules)}
+    lines = [
+        f"Wrote {target}, learned from {', '.join(counted(size, noun) for noun, size in sizes.items())}.",
+        "It holds rows and values of the table: keep it as private as the table itself.",
+        f"Next: cellmend clean NEW_TABLE --model {target}",
+    ]
+    facts = {"output": str(target), "model": fitted.name, **{f"{noun}s": size for noun, size in sizes.items()}}
+    tell(telling, lines, facts, piped=target == "-")
