@@ -4,6 +4,7 @@ from typing import Any, Unpack
 
 import polars as pl
 
+from cellmend.decide.findings import as_held
 from cellmend.decide.suspects import values_at
 from cellmend.errors import InputError, shown
 from cellmend.sources import PathLike, Reading, Scan, open_table, write_table
@@ -16,11 +17,12 @@ def apply(
     """Write the table with the findings marked as applied, or `update` its database. Returns the cells changed."""
     scan = open_table(source, **reading)
     changes = _read(findings, scan)
-    _check_cells(scan, changes, "value", "these findings were made for another version of the table")
-    for (row, column), lock, text in zip(
-        changes.select("row", "column").rows(), scan.source.locks(changes), changes["suggestion"], strict=True
-    ):
-        if text is None or lock:
+    changes = changes.with_columns(
+        value=_check_cells(scan, changes, "value", "these findings were made for another version of the table")
+    )
+    locks = scan.source.locks(changes)
+    for (row, column, fits), lock in zip(changes.select("row", "column", "fits").rows(), locks, strict=True):
+        if lock or not fits:
             why = lock or "the column cannot hold the suggestion"
             raise InputError(f"{scan.source.locate(row, column)}: {why}; correct or delete its line in {findings}")
     return _write(scan, changes.drop("raw"), output, update)
@@ -32,22 +34,22 @@ def undo(
     """Write a cleaned table as it was before the findings were applied, or `update` its database to that."""
     scan = open_table(source, **reading)
     changes = _read(findings, scan)
-    _check_cells(scan, changes, "suggestion", "the table is not the one that these findings produced")
-    return _write(scan, changes.with_columns(value="suggestion", suggestion="value"), output, update)
+    held = _check_cells(scan, changes, "suggestion", "the table is not the one that these findings produced")
+    return _write(scan, changes.with_columns(value=held, suggestion="value"), output, update)
 
 
 def _read(findings: PathLike, scan: Scan) -> pl.DataFrame:
     changes = read_changes(findings, scan)
-    held = [scan.source.hold(*change) for change in changes.select("column", "suggestion").rows()]
-    changes = changes.with_columns(row=scan.source.find_again(changes), suggestion=pl.Series(held, dtype=pl.String))
+    changes = as_held(changes.with_columns(row=scan.source.find_again(changes)), scan.source)
     if (last := changes["row"].max()) is not None and changes.filter(pl.col("row") >= len(scan)).height:
         raise InputError(
             f"{findings} lists row {last!r}, but {scan.source.name} has {len(scan):,} rows, counted from 0"
         )
-    return changes.filter(pl.col("suggestion").ne_missing(pl.col("value").fill_null("")))
+    return changes
 
 
-def _check_cells(scan: Scan, changes: pl.DataFrame, expected: str, meaning: str) -> None:
+def _check_cells(scan: Scan, changes: pl.DataFrame, expected: str, meaning: str) -> pl.Series:
+    """What the cells hold, which must be the column `expected`, but that null and "" count as the same."""
     held = values_at(scan.take(changes["row"].unique().to_numpy()), changes)
     if len(differing := (held.fill_null("") != changes[expected].fill_null("")).arg_true()):
         first = changes.row(differing[0], named=True)
@@ -55,6 +57,7 @@ def _check_cells(scan: Scan, changes: pl.DataFrame, expected: str, meaning: str)
             f"{scan.source.locate(first['row'], first['column'])}: {shown(scan.names[first['column']])} holds "
             f"{shown(held[differing[0]])}, not {shown(first[expected])}; {meaning}, so nothing was changed"
         )
+    return held
 
 
 def _write(scan: Scan, changes: pl.DataFrame, output: PathLike | None, update: bool) -> int:

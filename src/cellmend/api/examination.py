@@ -36,13 +36,17 @@ def examine(
     policy: Policy,
     *,
     counted: bool,
+    meet: bool = True,
     more_rules: Sequence[rules.Rule] = (),
     progress: Progress,
 ) -> Examination:
-    """`counted` says that this is the table that the model was fitted to."""
+    """`counted` says that this is the table that the model was fitted to.
+
+    The model first counts the values of any other table, unless `meet` is false: then no row affects another.
+    """
     view = View(scan, model.names, policy.missing)
     notes = list(_column_notes(scan, model, policy))
-    judge = model.judge if counted else model.judge.meet(view.chunks)
+    judge = model.judge.meet(view.chunks) if meet and not counted else model.judge
     verdicts, violations = judge.verdicts, 0
     given = [*rules.parse(list(model.rules), model.names, files=False), *more_rules] if model.rules else more_rules
     if given:

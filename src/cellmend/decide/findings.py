@@ -37,18 +37,19 @@ class Policy:
 
 def decide(suspects: pl.DataFrame, labels: Labels, policy: Policy, source: Source) -> pl.DataFrame:
     """Turn SUSPECTS into FINDINGS. A label outranks a decision by value, and both outrank the model."""
-    cells = suspects.filter(~pl.col("column").is_in(list(policy.skip | source.opaque))).with_columns(by_user=False)
+    suspects = suspects.with_columns(by_user=False)
+    cells = suspects.filter(~pl.col("column").is_in(list(policy.skip | source.opaque)))
     if policy.missing:
         cells = cells.filter(~(VALUE.is_in(list(policy.missing)) & SUGGESTION.eq_missing("")))
-    cells = _with_labels(_with_decisions(cells, policy.decisions, source.names), labels)
+    cells = _with_labels(_with_decisions(cells, policy.decisions, source.names), labels, suspects)
     sure = BY_USER | (SUGGESTION.is_not_null() & (pl.col("confidence") >= policy.min_confidence)).fill_null(False)
     guess = pl.col("guess").fill_null(False) & ~BY_USER
     likely = pl.col("probability") > policy.min_probability
-    cells = _as_held(cells.filter(likely | (sure & ~guess)), source)
+    cells = as_held(cells.filter(likely | (sure & ~guess)), source)
     locks = pl.Series(source.locks(cells), dtype=pl.String)
     obstacle = pl.coalesce(
         pl.lit(locks),
-        pl.when("misfit").then(pl.lit("the column cannot hold the suggestion")),
+        pl.when(~pl.col("fits")).then(pl.lit("the column cannot hold the suggestion")),
         pl.when(guess).then(pl.lit("the suggestion is a guess")),
     )
     explained = pl.concat_str(pl.col("reason").str.strip_suffix("."), pl.lit("; not applied, as "), obstacle)
@@ -65,14 +66,17 @@ def decide(suspects: pl.DataFrame, labels: Labels, policy: Policy, source: Sourc
     )
 
 
-def _as_held(cells: pl.DataFrame, source: Source) -> pl.DataFrame:
-    """Spell suggestions as the source would, and drop those that change nothing there: 1.50 for the number 1.5."""
+def as_held(cells: pl.DataFrame, source: Source) -> pl.DataFrame:
+    """Spell suggestions as the source would, and say whether each `fits`.
+
+    Those that change nothing there, such as 1.50 for the number 1.5, are dropped.
+    """
     distinct = cells.select("column", "suggestion").drop_nulls().unique()
     held = pl.Series("held", [source.hold(*pair) for pair in distinct.iter_rows()], pl.String)
     return (
         cells.join(distinct.with_columns(held), on=["column", "suggestion"], how="left")
         .with_columns(
-            misfit=SUGGESTION.is_not_null() & pl.col("held").is_null(), suggestion=pl.coalesce("held", SUGGESTION)
+            fits=SUGGESTION.is_null() | pl.col("held").is_not_null(), suggestion=pl.coalesce("held", SUGGESTION)
         )
         .filter(SUGGESTION.ne_missing(VALUE))
     )
@@ -129,14 +133,14 @@ def _with_decisions(cells: pl.DataFrame, decisions: Sequence[Decision], names: S
     return pl.concat([cells.join(decided, on=CELL, how="anti"), replaced])
 
 
-def _with_labels(cells: pl.DataFrame, labels: Labels) -> pl.DataFrame:
+def _with_labels(cells: pl.DataFrame, labels: Labels, suspects: pl.DataFrame) -> pl.DataFrame:
     if not labels:
         return cells
     schema = {"row": pl.Int64, "column": pl.Int32, "labelled": pl.String, "truth": pl.String}
     given = pl.DataFrame(
         [(label.row, label.column, label.value, label.truth) for label in labels], schema, orient="row"
     )
-    corrected = given.filter(pl.col("labelled") != pl.col("truth")).join(cells, on=CELL, how="left")
+    corrected = given.filter(pl.col("labelled") != pl.col("truth")).join(suspects, on=CELL, how="left")
     # A label spells null as "". A suspect, where there is one, knows which of the two the cell holds.
     corrected = corrected.with_columns(value=pl.when(pl.col("by_user").is_null()).then("labelled").otherwise("value"))
     return pl.concat([cells.join(given, on=CELL, how="anti"), _settled(corrected, "you corrected this cell")])

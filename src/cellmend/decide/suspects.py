@@ -8,7 +8,7 @@ import polars as pl
 from cellmend.decide.decisions import CELLS, Decision, cells_to_replace
 from cellmend.table import VERDICTS, Labels, Table
 
-SUSPECTS = pl.Schema({**VERDICTS, "value": pl.String})
+SUSPECTS = pl.Schema({**VERDICTS, "value": pl.String()})
 CELL = CELLS.names()
 
 

@@ -12,7 +12,7 @@ from cellmend.errors import InputError
 from cellmend.sources.fields import Block, is_quoted, unquote
 from cellmend.sources.layout import find_layout
 from cellmend.sources.limits import MAX_CELL, MAX_RECORD, MEGABYTE, too_long
-from cellmend.sources.source import Batch, Edit, Source, Trace, each_edit
+from cellmend.sources.source import BATCH_CELLS, Batch, Edit, Source, Trace, each_edit
 from cellmend.sources.text import BLOCK, Piece, TextFile, spliced
 from cellmend.table import Ints, public_names
 
@@ -63,7 +63,7 @@ class Delimited(Source):
     def batches(self) -> Iterator[Batch]:
         for block in self._blocks():
             if (plain := self._read_plain(block)) is not None:
-                yield Batch(plain)
+                yield from map(Batch, plain.iter_slices(max(BATCH_CELLS // plain.width, 1)))
             else:
                 yield from self._read_by_field(block)
 
@@ -94,7 +94,7 @@ class Delimited(Source):
 
     def _read_by_field(self, block: Block) -> Iterator[Batch]:
         data, fields, width = block.data, block.fields, len(self.names)
-        step = max(BLOCK // 8 // width, 1)  # Short lines under a wide header hold far more cells than bytes.
+        step = max(BATCH_CELLS // width, 1)
         for start in range(0, len(fields.firsts), step):
             firsts, widths = fields.firsts[start : start + step], fields.widths[start : start + step]
             columns = []
@@ -172,6 +172,10 @@ class Delimited(Source):
         if not block.orderly or edits[0].raw is not None:
             # A stray quote may pair up with one that was written, or lose the one that kept it from doing so.
             after = Block(b"".join(old if new is None else new for old, new in pieces), self.dialect)
-            if not np.array_equal(after.fields.widths, fields.widths):
-                raise InputError(f"{self.name}: a stray quote mark would join lines once these cells change; remove it")
+            lengths = fields.ends - fields.starts
+            lengths[index] = [len(new) for _, _, new in changes]
+            if not np.array_equal(after.fields.ends - after.fields.starts, lengths):
+                raise InputError(
+                    f"{self.name}: a stray quote mark would join fields once these cells change; remove it"
+                )
         return pieces

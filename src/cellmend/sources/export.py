@@ -28,11 +28,13 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
     with output(target, replace=replace) as stream:
         if wanted == source.format:
             source.write(edits, stream)
-        elif wanted in ("parquet", "jsonl") and (typed := source.mend(edits)) is not None:
+            return
+        typed = source.mend(edits)
+        if typed is not None and wanted in ("parquet", "jsonl"):
             write_frames([_as_polars(typed)], target, stream)
+        elif (typed is not None and source.opaque) or len(scan.margins["uneven"]):
+            raise InputError(f"{target} would lose values that are nested or out of line; keep the input's format")
         else:
-            if source.opaque or len(scan.margins["uneven"]):
-                raise InputError(f"{target} would lose values that are nested or out of line; keep the input's format")
             write_frames(scan.frames(edits), target, stream)
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from cellmend.errors import InputError, first_line
-from cellmend.sources.limits import MAX_PACKING, PACKING_ALLOWANCE
+from cellmend.sources.limits import MAX_PACKING, MEGABYTE, PACKING_ALLOWANCE
 
 PathLike = str | os.PathLike[str]
 STANDARD = "-"
@@ -60,6 +60,17 @@ class InputFile:
             self.stamp = self._stamp()
             with self.path.open("rb") as stream:
                 self.packed = stream.read(2) == b"\x1f\x8b"
+            if self.packed:
+                self._check_packing()
+
+    def _check_packing(self) -> None:
+        """Unpack once without parsing, which is quick, so that damage and excess show before any work is done."""
+        with self.path.open("rb") as packed, gzip.open(packed) as stream:
+            while stream.read(MEGABYTE):
+                if stream.tell() > PACKING_ALLOWANCE + MAX_PACKING * packed.tell():
+                    raise InputError(
+                        f"{self.name} unpacks to over {MAX_PACKING} times its size, past the limit; unpack it first"
+                    )
 
     def _spool(self, pipe: IO[bytes]) -> None:
         with tempfile.NamedTemporaryFile(prefix="cellmend-", delete=False) as copy:
@@ -95,10 +106,6 @@ class InputFile:
         """The unpacked bytes, `size` at a time."""
         with self._faults(), self.open() as stream:
             while piece := stream.read(size if self.packed else min(size, self.stamp[0])):
-                if stream.tell() > PACKING_ALLOWANCE + MAX_PACKING * self.stamp[0]:
-                    raise InputError(
-                        f"{self.name} unpacks to over {MAX_PACKING} times its size, past the limit; unpack it first"
-                    )
                 yield piece
             self._check_unchanged()
 

@@ -8,6 +8,7 @@ MAX_CELL = 16 * MEGABYTE  # The outline of a county, as text, takes a few megaby
 MAX_RECORD = 4 * MAX_CELL
 MAX_WORKBOOK = 1024 * MEGABYTE  # Unpacked. A full sheet of 20 columns takes about 700 MB.
 MAX_SHEET_CELLS = 50_000_000  # Rows times columns, blanks included.
+MAX_ROW_GROUP = 4096 * MEGABYTE  # Of a Parquet file, unpacked. Writers aim at 128 MB.
 # A gzip file is streamed, so its size is free. Tables pack 3 to 100 times, and a run of one byte 1,000 times.
 MAX_PACKING = 250
 PACKING_ALLOWANCE = 128 * MEGABYTE

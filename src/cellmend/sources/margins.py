@@ -56,4 +56,5 @@ def _is_footer(line: Sequence[str], body: pl.DataFrame) -> bool:
         return False
     # A lone sentence is a footnote, unless the table's own rows are often that empty.
     others = sum((column.fill_null("") != "").to_numpy().astype(int) for column in body.get_columns()[1:])
-    return " " in label.strip() and bool(np.mean(np.asarray(others) == 0) < 0.01)
+    alone = (np.asarray(others) == 0) & (texts.fill_null("") != "").to_numpy()
+    return " " in label.strip() and bool(alone.mean() < 0.01)

@@ -81,7 +81,7 @@ class _Column:
         if self.opaque:
             return pl.Series([None] * len(part), dtype=pl.String)
         if self.dtype == object:  # 1, 1.0 and True are equal, so these are not taken by distinct value.
-            values = part.to_numpy(na_value=None, copy=True).tolist()
+            values = np.where(part.isna(), np.array(None), part.to_numpy()).tolist()
             return pl.Series(
                 values if self.sorts.keys() <= {str, "", type(None)} else map(text_of, values), dtype=pl.String
             )
@@ -108,7 +108,7 @@ class _Column:
             return value
         if isinstance(value, datetime) and (value.tzinfo is None) != (self.series.dt.tz is None):
             raise ValueError(text)
-        held = pd.array([value], dtype=self.dtype)[0]
+        held = pd.Series([value], dtype=self.dtype).iloc[0]
         if held != value:
             raise ValueError(text)
         return value if self.dtype.kind == "f" else held

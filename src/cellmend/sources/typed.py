@@ -14,7 +14,7 @@ import numpy as np
 # In a column of numbers or dates with more text than this, text is at home. With less it is a fault, and is not added.
 TEXT_SHARE = 0.2
 DECIMAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
-DURATION = re.compile(r"(?:(-?\d+) days?, )?(\d+):(\d\d):(\d\d(?:\.\d+)?)")
+DURATION = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):(\d\d):(\d\d(?:\.\d+)?)")
 
 
 def decimal(text: str) -> Decimal:

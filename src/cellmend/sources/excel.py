@@ -1,0 +1,151 @@
+"""A table on one sheet of an Excel workbook. Only the repaired cells' own XML is rewritten."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import IO, Any
+
+import polars as pl
+
+from cellmend.errors import shown
+from cellmend.sources import sheet_xml
+from cellmend.sources.export import SHEET_CELL
+from cellmend.sources.files import InputFile
+from cellmend.sources.header import HEAD, find_header, numbered
+from cellmend.sources.sheet_xml import Address
+from cellmend.sources.source import BATCH_CELLS, Batch, Edit, Source, Trace, each_edit
+from cellmend.sources.text import BLOCK
+from cellmend.sources.typed import ColumnType, kind_of, parse, text_of
+from cellmend.sources.workbook import copy_workbook, opened, read_sheet
+from cellmend.table import public_names
+
+ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+LARGEST_EXACT = 10**15
+TEMPORAL = ("datetime", "date", "time", "duration")
+
+
+def _text(value: Any) -> str | None:
+    if type(value) is str:
+        return ESCAPE.sub(lambda match: chr(int(match[1], 16)), value) if "_x" in value else value
+    whole = type(value) is float and value.is_integer() and abs(value) < LARGEST_EXACT
+    return text_of(int(value) if whole else value)
+
+
+class Excel(Source):
+    """A cell reads as its value, whatever its number format. A formula reads as its stored result."""
+
+    format = "excel"
+
+    def __init__(self, file: InputFile, sheet: str | None = None, header: bool = True) -> None:
+        self.file: InputFile = file
+        self.sheet = read_sheet(file, sheet)
+        self.name, rows = f"{file.name} sheet {shown(self.sheet.title)}", self.sheet.rows
+        top = next(at for at, row in enumerate(rows) if row)
+        if header:
+            head = rows[top : top + HEAD]
+            width = max(map(len, head))
+            top += find_header(
+                [row and [_text(value) or "" for value in row] + [""] * (width - len(row)) for row in head]
+            )
+        columns = [
+            [row[at] if at < len(row) else None for row in rows[top:]] for at in range(max(map(len, rows[top:])))
+        ]
+        # The sheet's numbers, from 1, for the table's columns and for its first row.
+        self.columns = [at + 1 for at, values in enumerate(columns) if values.count(None) < len(values)]
+        self.first = top + 1 + header
+        headers = [_text(columns[at - 1][0]) or "" for at in self.columns] if header else numbered(len(self.columns))
+        self.names = public_names(headers)
+        self.values = [columns[at - 1][header:] for at in self.columns]
+
+    def batches(self) -> Iterator[Batch]:
+        step = max(BATCH_CELLS // len(self.names), 1)
+        for start in range(0, len(self.values[0]), step):
+            yield Batch.of([list(map(_text, values[start : start + step])) for values in self.values])
+
+    @cached_property
+    def _types(self) -> list[ColumnType]:
+        types = map(ColumnType.of, self.values)
+        return [replace(t, kind="number" if t.kind in ("int", "float") else t.kind, blank=None) for t in types]
+
+    @cached_property
+    def _xml(self) -> bytes:
+        with opened(self.file) as archive:
+            return archive.read(self.sheet.part)
+
+    def _addresses(self, cells: pl.DataFrame) -> list[Address]:
+        return [(self.first + row, self.columns[column]) for row, column in cells.select("row", "column").rows()]
+
+    def hold(self, column: int, text: str) -> str | None:
+        try:
+            value = self._types[column].value(text)
+        except ValueError:
+            return None
+        too_large = len(text) > SHEET_CELL or (type(value) is int and abs(value) >= LARGEST_EXACT)
+        too_early = isinstance(value, datetime) and value.year < self.sheet.epoch.year + (self.sheet.epoch.month > 1)
+        return (
+            None
+            if getattr(value, "tzinfo", None) or too_large or too_early
+            else text
+            if value == text
+            else _text(value) or ""
+        )
+
+    def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
+        if not (addresses := self._addresses(cells)):
+            return []
+        found, under = sheet_xml.find_cells(self._xml, addresses), sheet_xml.covered(self._xml, addresses)
+        under |= {address: "a formula" for address, cell in found.items() if cell.formula}
+        under |= {address: "in an empty row" for address in addresses if address not in found}
+        return [f"the cell is {under[address]}" if address in under else None for address in addresses]
+
+    def trace(self, cells: pl.DataFrame) -> list[Trace]:
+        addresses = self._addresses(cells)
+        values = [self.values[column][row] for row, column in cells.select("row", "column").rows()]
+        marked = [address for address, value in zip(addresses, values, strict=True) if str(value).startswith("#")]
+        errors = (
+            {address for address, cell in sheet_xml.find_cells(self._xml, marked).items() if cell.error}
+            if marked
+            else ()
+        )
+        return [
+            Trace(f"cell {sheet_xml.reference(address)}", "error" if address in errors else kind_of(type(value)) or "")
+            for address, value in zip(addresses, values, strict=True)
+        ]
+
+    def write(self, edits: pl.DataFrame, stream: IO[bytes]) -> None:
+        if not edits.height:
+            stream.writelines(self.file.pieces(BLOCK))
+            return
+        listed = {(self.first + edit.row, self.columns[edit.column]): edit for edit in each_edit(edits)}
+        examples = {column: self._example(column) for column in edits["column"].unique().to_list()}
+        cells = sheet_xml.find_cells(self._xml, {*listed, *examples.values()})
+        elements = {}
+        for address, edit in listed.items():
+            cell, value = replace(cells[address], error=edit.raw == "error"), self._value(edit)
+            old, new = (kind_of(type(each)) for each in (self.values[edit.column][edit.row], value))
+            # A date is a number with a date's style, which a text or an absent cell lacks.
+            if (old != new and new in TEMPORAL and edit.raw is None) or cell.start == cell.end:
+                cell = replace(cell, style=cells.get(examples[edit.column], cell).style)
+            elements[address] = sheet_xml.element(address, cell, value, self.sheet.epoch)
+        with opened(self.file) as archive:
+            replaced = {self.sheet.part: sheet_xml.rewritten(self._xml, cells, elements)}
+            sheets = (name for name in archive.namelist() if name.endswith(".xml") and "worksheets/" in name)
+            if any(sheet_xml.FORMULA.search(archive.read(name)) for name in sheets):
+                replaced[self.sheet.book_part] = iter([sheet_xml.recalculating(archive.read(self.sheet.book_part))])
+            copy_workbook(archive, replaced, stream)
+
+    def _example(self, column: int) -> Address:
+        """A cell that holds the column's usual kind of value."""
+        kinds = ("int", "float") if (kind := self._types[column].kind) == "number" else (kind,)
+        row = next((row for row, value in enumerate(self.values[column]) if kind_of(type(value)) in kinds), 0)
+        return self.first + row, self.columns[column]
+
+    def _value(self, edit: Edit) -> Any:
+        if edit.value is None:
+            return None
+        with suppress(ValueError):
+            return parse(edit.value, edit.raw) if edit.raw else self._types[edit.column].value(edit.value)
+        return edit.value

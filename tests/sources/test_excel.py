@@ -1,0 +1,137 @@
+import re
+import shutil
+import subprocess
+import zipfile
+from datetime import datetime, time
+
+import openpyxl
+import pytest
+from openpyxl.chart import BarChart, Reference
+from openpyxl.styles import Font
+
+import cellmend
+from cellmend.errors import InputError
+from cellmend.sources import open_table
+from tests.orders import HEADER, REPAIRS, cells, orders, read_csv, repairs
+
+
+def parts(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def repack(path, change):
+    content = parts(path)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in content.items():
+            archive.writestr(name, change(data) if "worksheets/sheet" in name else data)
+
+
+@pytest.fixture
+def book(tmp_path):
+    """A cover sheet, then the orders at C4 under a title, with types, formulas, a total and a chart."""
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Thornfeild Wharf"
+    sheet = book.create_sheet("Orders & more")
+    sheet["A1"] = "Orders of May"
+    sheet.append([])
+    sheet.append([])
+    sheet.append([None, None, *HEADER, "day", "clock", "double"])
+    for row, (order, *texts, amount) in enumerate(orders(), start=5):
+        sheet.append(
+            [
+                None,
+                None,
+                int(order),
+                *texts,
+                float(amount),
+                datetime(2024, 5, 1 + row % 28),
+                time(9, row % 60),
+                f"=G{row}*2",
+            ]
+        )
+        sheet[f"C{row}"].number_format, sheet[f"E{row}"].font = "00000", Font(bold=True)
+    sheet["H6"], sheet["H6"].number_format, sheet["G7"] = "7 May", "General", None
+    sheet.merge_cells("F9:F10")
+    sheet.append([None, None, "Total", None, None, None, "=SUM(G5:G204)"])
+    chart = BarChart()
+    chart.add_data(Reference(sheet, 7, 5, 7, 20))
+    sheet.add_chart(chart, "M5")
+    book.save(tmp_path / "book.xlsx")
+    repack(tmp_path / "book.xlsx", lambda xml: re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>42</v>", xml))
+    return tmp_path / "book.xlsx"
+
+
+def test_the_table_is_found_on_its_sheet_below_a_title(book):
+    result = cellmend.clean(book, only="depot")
+    assert repairs(result) == REPAIRS
+    assert result.scan.source.locate(7, 2).endswith("sheet 'Orders & more' cell E12")
+    assert cells(result.scan)[0][5:] == ["2024-05-06", "09:05:00", "42"]
+    assert result.scan.margins["footer"].tolist() == [200]
+
+
+def test_all_but_the_repaired_cells_survives(book, tmp_path):
+    cellmend.clean(book, only="depot").write(tmp_path / "out.xlsx")
+    before, after = parts(book), parts(tmp_path / "out.xlsx")
+    name = "xl/worksheets/sheet2.xml"
+    assert list(before) == list(after)
+    assert {part for part in before if before[part] != after[part]} <= {name, "xl/workbook.xml"}
+    repaired = re.compile(rb'<c r="E(12|95|156)".*?</c>')
+    assert repaired.sub(b"", before[name]) == repaired.sub(b"", after[name])
+    assert b'fullCalcOnLoad="1"' in after["xl/workbook.xml"]
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx")["Orders & more"]["E12"]
+    assert (cell.value, cell.font.bold) == ("Thornfield Wharf", True)
+
+
+def test_new_values_take_their_columns_type_and_text_stays_text(book, tmp_path):
+    labels = {
+        0: {"status": "=1+1", "order": "00077"},
+        1: {"day": "2024-05-07"},
+        2: {"amount": "1.50", "clock": "10:30"},
+    }
+    cellmend.clean(book, labels, only="depot").write(tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx")["Orders & more"]
+    assert [sheet[at].value for at in ("C5", "H6", "G7", "I7")] == [77, datetime(2024, 5, 7), 1.5, time(10, 30)]
+    assert (sheet["F5"].value, sheet["F5"].data_type, sheet["C5"].number_format) == ("=1+1", "s", "00000")
+
+
+def test_formulas_and_merged_cells_are_never_overwritten(book):
+    findings = cellmend.clean(book, {0: {"double": 1}, 5: {"status": "packed"}}, only="order").findings
+    assert [reason.split("as the cell is ")[1] for reason in findings["reason"]] == [
+        "a formula",
+        "part of a merged cell",
+    ]
+    assert not findings["applied"].any()
+
+
+def test_xml_with_prefixes_and_no_cell_references_is_patched(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [HEADER, *orders()]:
+        book.active.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    repack(
+        path,
+        lambda xml: re.sub(rb"<(/?)(?=\w)", rb"<\1x:", re.sub(rb' r="\w+"', b"", xml)).replace(b"xmlns=", b"xmlns:x="),
+    )
+    cellmend.clean(path).write(tmp_path / "out.xlsx")
+    assert cells(open_table(tmp_path / "out.xlsx")) == orders(typos=False)
+
+
+def test_an_unknown_sheet_is_refused_with_the_nearest_name(book):
+    with pytest.raises(InputError, match="did you mean 'Orders & more'"):
+        open_table(book, sheet="Orders and more")
+
+
+def test_libreoffice_opens_the_result(book, tmp_path, absent):
+    if not shutil.which("soffice"):
+        absent("LibreOffice", "sudo apt-get install libreoffice-calc")
+    cellmend.clean(book, {1: {"day": "2024-05-07"}}, only="depot").write(tmp_path / "out.xlsx")
+    second_sheet = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,2"
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(
+        ["soffice", profile, "--headless", "--convert-to", second_sheet, "out.xlsx"], cwd=tmp_path, check=True
+    )
+    [converted] = tmp_path.glob("out*.csv")
+    rows = read_csv(converted)[4:204]
+    assert [row[2:5] for row in rows] == [row[:3] for row in orders(typos=False)]
+    assert rows[1][7].startswith("2024-05-07")

@@ -1,0 +1,157 @@
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from polars.testing import assert_frame_equal
+
+import cellmend
+from tests.orders import HEADER, orders
+
+BIG = 2**62 + 1
+MOMENT = datetime(2024, 3, 4, 12, tzinfo=UTC)
+
+
+def labelled(frame, truths):
+    """Clean by these labels for row 0 alone."""
+    return cellmend.clean(frame, {0: truths}, min_probability=0.999999, min_confidence=1)
+
+
+def awkward_pandas():
+    columns = {
+        0: pd.array([BIG, None, 3], "Int64"),
+        ("a", 1): pd.Categorical(["low", "high", None], ["low", "high", "unused"], ordered=True),
+        "when": pd.to_datetime([MOMENT, None, MOMENT]).tz_convert("Europe/Paris"),
+        "small": np.array([1, 2, 3], np.int8),
+        "narrow": np.array([0.1, np.nan, 2], np.float32),
+        "mixed": [1, "one", 1.0],
+        "nested": [[1], {"a": 2}, None],
+        "text": pd.array(["a", None, ""], "string"),
+        "flag": [True, False, True],
+        "wait": pd.to_timedelta([1, 2, None], "h"),
+        "day": pd.to_datetime(["2024-01-02", None, "2024-01-04"]),
+        "month": pd.period_range("2024-01", periods=3, freq="M"),
+        "arrow": pd.array([1.5, None, 2.5], "double[pyarrow]"),
+    }
+    frame = pd.DataFrame(columns)
+    frame.index = pd.MultiIndex.from_tuples([("x", 1), ("x", 1), ("y", 0)], names=["group", None])
+    frame.attrs["source"] = "ledger"
+    return frame
+
+
+def test_pandas_keeps_its_types_index_and_labels_and_the_callers_frame_is_untouched():
+    frame, expected = awkward_pandas(), awkward_pandas()
+    truths = {
+        0: BIG + 2,
+        ("a", 1): "high",
+        "when": MOMENT + timedelta(days=1),
+        "small": 9,
+        "narrow": 0.25,
+        "text": None,
+    }
+    truths |= {"flag": False, "day": pd.Timestamp("2024-02-01"), "arrow": 0.1, "wait": pd.Timedelta(hours=5)}
+    for name, truth in truths.items():
+        expected.iloc[0, list(frame.columns).index(name)] = truth
+    table = labelled(frame, truths).table
+    pd.testing.assert_frame_equal(table, expected)
+    pd.testing.assert_frame_equal(frame, awkward_pandas())
+    assert table.attrs == frame.attrs
+
+
+@pytest.mark.parametrize(
+    "truths",
+    [
+        {0: "1.5"},
+        {("a", 1): "new"},
+        {"when": "2024-03-04 12:00"},
+        {"small": 300},
+        {"small": ""},
+        {"narrow": "0.123456789"},
+        {"flag": "maybe"},
+        {"day": "03/04/2024"},
+    ],
+)
+def test_pandas_does_not_apply_what_a_type_cannot_hold(truths):
+    result = labelled(awkward_pandas(), truths)
+    assert result.findings["applied"].to_list() == [False]
+    pd.testing.assert_frame_equal(result.table, awkward_pandas())
+
+
+def test_pandas_columns_with_one_name_are_told_apart():
+    frame = pd.DataFrame(orders(), columns=["a", "a", "a", "b", "c"])
+    pd.testing.assert_frame_equal(cellmend.clean(frame).table, pd.DataFrame(orders(typos=False), columns=frame.columns))
+
+
+def test_a_label_confirms_a_cell_however_its_number_is_spelt():
+    assert labelled(
+        pd.DataFrame({"share": [5.0, 1.5], "count": [3, 4]}), {"share": 5, "count": 3.0}
+    ).findings.is_empty()
+
+
+TYPED = {  # A column's type and values, a value that it holds, and text that it does not.
+    "big": (pl.Int64, [BIG, None], BIG + 2, "1.5"),
+    "*": (pl.UInt8, [1, 2], 7, "300"),
+    "narrow": (pl.Float32, [0.1, float("nan")], 0.25, "0.123456789"),
+    "price": (pl.Decimal(6, 2), [Decimal("1.50"), None], Decimal("2.25"), "2.255"),
+    "level": (pl.Enum(["low", "high"]), ["low", None], "high", "new"),
+    "when": (pl.Datetime("ms", "Asia/Tokyo"), [MOMENT, None], "2024-03-05 21:00:00+09:00", "2024-03-05 21:00:00"),
+    "day": (pl.Date, [date(2024, 1, 2), None], date(2024, 2, 1), "24-02-01"),
+    "clock": (pl.Time, [time(1, 2), None], time(3, 4, 5), "noon"),
+    "": (pl.Boolean, [True, None], False, "maybe"),
+}
+
+
+def typed_polars(mended=False):
+    columns = [pl.Series(values, dtype=dtype) for dtype, values, _, _ in TYPED.values()]
+    if mended:
+        held = [MOMENT + timedelta(days=1) if name == "when" else spec[2] for name, spec in TYPED.items()]
+        columns = [pl.Series([new, column[1]], dtype=column.dtype) for new, column in zip(held, columns, strict=True)]
+    columns += [pl.Series([[1], []]), pl.Series([b"\xff", None]), pl.Series(["a", "b"], dtype=pl.Categorical)]
+    frame = pl.DataFrame({str(position): column for position, column in enumerate(columns)})
+    frame.columns = [*TYPED, "list", "bytes", "kind"]
+    return frame
+
+
+@pytest.mark.parametrize("convert", [pl.DataFrame.clone, pl.DataFrame.to_arrow], ids=["polars", "arrow"])
+def test_typed_columns_take_values_that_fit_and_no_others(convert):
+    frame = convert(typed_polars())
+    mended = labelled(frame, {name: spec[2] for name, spec in TYPED.items()}).table
+    refused = labelled(frame, {name: spec[3] for name, spec in TYPED.items()})
+    assert type(mended) is type(frame) and mended.schema == frame.schema
+    assert refused.findings["applied"].to_list() == [False] * len(TYPED)
+    for table, expected in (
+        (mended, typed_polars(mended=True)),
+        (refused.table, typed_polars()),
+        (frame, typed_polars()),
+    ):
+        columns = zip(table.columns if isinstance(table, pa.Table) else table, expected, strict=True)
+        assert all(repr(pl.Series(got).to_list()) == repr(wanted.to_list()) for got, wanted in columns)
+
+
+def test_a_lazy_frame_comes_back_lazy():
+    table = cellmend.clean(pl.LazyFrame(orders(), HEADER, orient="row")).table
+    assert_frame_equal(table, pl.LazyFrame(orders(typos=False), HEADER, orient="row"))
+
+
+def test_parquet_keeps_its_schema_metadata_compression_and_nested_values(tmp_path):
+    def table(typos):
+        _, codes, depots, *_ = zip(*orders(typos), strict=True)
+        fields = [
+            pa.field("code", pa.string(), False),
+            ("depot", pa.dictionary(pa.int8(), pa.string())),
+            ("tags", pa.map_(pa.string(), pa.int16())),
+        ]
+        columns = [codes, depots, [{"a": row} for row in range(200)], [MOMENT] * 200]
+        return pa.table(columns, schema=pa.schema([*fields, ("at", pa.timestamp("ms", "UTC"))], {"origin": "ledger"}))
+
+    pq.write_table(table(typos=True), tmp_path / "in.parquet", compression="zstd", row_group_size=64)
+    result = cellmend.clean(tmp_path / "in.parquet")
+    result.write(tmp_path / "out.parquet")
+    assert pq.read_schema(tmp_path / "out.parquet").equals(pq.read_schema(tmp_path / "in.parquet"), check_metadata=True)
+    assert pq.read_table(tmp_path / "out.parquet").to_pylist() == table(typos=False).to_pylist()
+    assert pq.read_metadata(tmp_path / "out.parquet").row_group(0).column(0).compression == "ZSTD"
+    assert result.table["depot"].n_unique() == 3 and "'tags'" in result.notes[0]

@@ -1,0 +1,49 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from cellmend.sources import Scan, open_table, scan
+from cellmend.sources.delimited import Delimited
+from cellmend.sources.files import InputFile
+from cellmend.sources.text import TextFile
+from tests.orders import HEADER, cells, orders, save
+
+
+def margins(rows):
+    found = open_table(pl.DataFrame(rows, HEADER, orient="row")).margins
+    return {reason: rows.tolist() for reason, rows in found.items() if len(rows)}
+
+
+def test_totals_footnotes_and_blank_rows_are_set_aside():
+    blank = [""] * 5
+    rows = [
+        *orders(rows=50),
+        blank,
+        *orders(rows=9),
+        ["Grand total:", "", "", "", "1,200.50"],
+        blank,
+        ["Source: the ledger", *blank[1:]],
+    ]
+    assert margins(rows) == {"blank": [50], "footer": [60, 61, 62]}
+
+
+@pytest.mark.parametrize("last", [["00999", "D1", "Total Wine Depot", "packed", "1.00"], ["00999", "", "", "", ""]])
+def test_a_last_row_that_is_data_stays_data(last):
+    assert margins([*orders(), last]) == {}
+
+
+def test_total_is_data_where_it_is_one_of_a_columns_values():
+    assert margins([[kind, "", "", "", "1.00"] for kind in ["Men", "Women", "Total"] * 20]) == {}
+
+
+@pytest.mark.parametrize("kept_bytes", [0, scan.KEPT_BYTES])
+def test_every_pass_gives_the_same_rows_whether_or_not_chunks_are_kept(tmp_path, monkeypatch, kept_bytes):
+    monkeypatch.setattr(scan, "KEPT_BYTES", kept_bytes)
+    rows = [*orders(rows=5000), ["Total", "", "", "", "9"]]
+    table = Scan(Delimited(TextFile(InputFile(save(tmp_path / "orders.csv", HEADER, rows)), None), block=60_000))
+    for _ in range(2):
+        chunks = list(table.chunks())
+        assert len(chunks) > 2
+        assert np.concatenate([chunk.rows for chunk in chunks]).tolist() == list(range(5000))
+        assert cells(table) == rows
+    assert table.take(np.array([5000, 3, 4000])).to_frame().rows() == [tuple(rows[row]) for row in (3, 4000, 5000)]
