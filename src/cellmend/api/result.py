@@ -95,11 +95,25 @@ class Result:
         with output(path) as stream:
             write_frames([kept.hstack([left["row"].alias(row), left["column"].alias(suspects)])], path, stream)
 
+    def report(self, path: PathLike) -> None:
+        """Write one self-contained HTML page: the totals, charts, what was changed and left, and the settings."""
+        from cellmend.api.reporting import subject_of
+        from cellmend.report import write_report
+
+        protect(self.scan.source, path)
+        write_report(path, subject_of(self))
+
     def update(self, findings: PathLike) -> None:
         """Write the repairs into the database, in one transaction. The `findings` are saved first, for `undo`."""
         self.scan.source.check_updatable()
         self.write_findings(findings)
         self.scan.source.update(positioned(self.findings.filter("applied"), self.scan.source))
+
+    def _repr_html_(self) -> str:
+        from cellmend.api.reporting import subject_of
+        from cellmend.report import brief
+
+        return brief(subject_of(self))
 
     def __repr__(self) -> str:
         rows, totals = len(self.scan), self.outlook

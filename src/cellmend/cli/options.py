@@ -107,16 +107,24 @@ class Records:
     """Write one line for each repeated change here, to decide on and pass back as --decisions."""
     quarantine: Path | None = None
     """Write a copy of the rows that still hold a suspected error here."""
+    report: Path | None = None
+    """Write a report here: one .html page that opens in any browser, to read or send on."""
 
     @property
     def outputs(self) -> dict[str, Path | None]:
-        return {"--findings": self.findings, "--groups": self.groups, "--quarantine": self.quarantine}
+        return {
+            "--findings": self.findings,
+            "--groups": self.groups,
+            "--quarantine": self.quarantine,
+            "--report": self.report,
+        }
 
     def write(self, result: "Result") -> None:
         for path, write in (
             (self.findings, result.write_findings),
             (self.groups, result.write_groups),
             (self.quarantine, result.write_quarantine),
+            (self.report, result.report),
         ):
             if path:
                 write(path)

@@ -16,25 +16,27 @@ NEW = "replace with"
 
 def write_groups(path: PathLike, groups: pl.DataFrame, chunks: Iterable[Table]) -> None:
     """Write groups of findings to be decided on. Those that were applied are marked `replace`, the rest left open."""
-    groups = groups.join(_occurrences(groups, chunks), on=["column", "value"], how="left", maintain_order="left")
-    # A value is replaced wherever it occurs only if it is wrong in itself, and was found wrong wherever it did.
-    in_itself = (pl.col("kind").is_in(["typo", "format"]) | pl.col("suggestion").eq_missing("")) & (
-        pl.col("value") != ""
-    )
     lines = groups.select(
         "column",
         "value",
         pl.col("suggestion").alias(NEW),
         pl.when(pl.col("applied") == pl.col("cells")).then(pl.lit("replace")).alias("decision"),
-        pl.when(in_itself & (pl.col("cells") == pl.col("occurs")))
-        .then(pl.lit("all"))
-        .otherwise(pl.lit("flagged"))
-        .alias("scope"),
+        pl.when(holds_everywhere(groups, chunks)).then(pl.lit("all")).otherwise(pl.lit("flagged")).alias("scope"),
         "cells",
         pl.col("confidence").round(4),
         "reason",
     )
     write_worksheet(path, "decisions", lines, groups.select("column", "value", "suggestion").rows())
+
+
+def holds_everywhere(groups: pl.DataFrame, chunks: Iterable[Table]) -> pl.Series:
+    """For each group, whether a decision about it is safe to apply wherever its value occurs."""
+    groups = groups.join(_occurrences(groups, chunks), on=["column", "value"], how="left", maintain_order="left")
+    # A value is replaced wherever it occurs only if it is wrong in itself, and was found wrong wherever it did.
+    in_itself = (pl.col("kind").is_in(["typo", "format"]) | pl.col("suggestion").eq_missing("")) & (
+        pl.col("value") != ""
+    )
+    return groups.select(in_itself & (pl.col("cells") == pl.col("occurs"))).to_series()
 
 
 def _occurrences(groups: pl.DataFrame, chunks: Iterable[Table]) -> pl.DataFrame:

@@ -1,0 +1,46 @@
+"""A result as a report tells it."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cellmend.decide.notes import counted
+from cellmend.errors import shown
+from cellmend.report import Subject
+
+if TYPE_CHECKING:
+    from cellmend.api.result import Result
+
+
+def subject_of(result: "Result") -> Subject:
+    scan, settings = result.scan, tuple(_settings(result))
+    # A report is sent on, and the folders above the file are nobody else's business.
+    name = Path(scan.source.name).name if scan.source.format else scan.source.name
+    return Subject(
+        name,
+        len(scan),
+        scan.names,
+        result.findings,
+        result.outlook,
+        result.policy.min_confidence,
+        result.notes,
+        settings,
+    )
+
+
+def _settings(result: "Result") -> Iterator[tuple[str, str]]:
+    examination, policy = result.examination, result.policy
+    model, labels = examination.model, examination.labels
+    yield "Model", f"{model.name}, fitted to {counted(model.census.size, 'row')} with seed {model.census.seed}"
+    yield "Repairs applied", f"at a confidence of {policy.min_confidence:g} or more"
+    yield "Suspects listed", f"at a probability over {policy.min_probability:g}"
+    checked = f"{counted(len(labels), 'cell')} in {counted(len({label.row for label in labels}), 'row')}"
+    yield "Labels", f"{checked}, {sum(label.wrong for label in labels):,} of them corrected" if labels else "none"
+    yield "Decisions by value", f"{len(policy.decisions):,}" if policy.decisions else "none"
+    yield "Rules", "; ".join(model.rules) or "none"
+    if policy.skip:
+        yield "Columns left alone", ", ".join(shown(result.scan.names[at]) for at in sorted(policy.skip))
+    if policy.missing:
+        yield "Taken for a blank", ", ".join(map(shown, sorted(policy.missing)))
+    yield "Version", f"cellmend {version('cellmend')}"

@@ -1,0 +1,59 @@
+"""Fill the templates. They escape everything, so a table's text is never read as markup."""
+
+from functools import cache
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from cellmend.decide.notes import counted
+from cellmend.report.marks import differences, visible
+from cellmend.report.subject import Subject
+from cellmend.sources import PathLike, output
+
+# Groups listed of the changes and of the suspects, the largest first. This bounds the page's size.
+GROUPS = 250
+BRIEF_GROUPS = 8
+
+
+@cache
+def environment(*packages: str) -> Environment:
+    """The report's templates, and those of other `packages` that build on them."""
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, "cellmend.report")]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(counted=counted, visible=visible, number="{:,}".format, percent=percent, about=about)
+    templates.globals.update(differences=differences)
+    return templates
+
+
+def percent(share: float, digits: int = 0) -> str:
+    """A share that is never rounded to all or nothing.
+
+    >>> percent(0.9996), percent(1), percent(0.0004, 1)
+    ('>99%', '100%', '<0.1%')
+    """
+    least = 10.0 ** -(digits + 2)
+    if 0 < share < least:
+        return f"<{least:.{digits}%}"
+    return f">{1 - least:.{digits}%}" if 1 - least < share < 1 else f"{share:.{digits}%}"
+
+
+def about(expected: float) -> str:
+    """An estimate, with no more digits than it deserves."""
+    if expected < 0.5:
+        return "<1" if expected else "0"
+    return f"≈{int(float(f'{round(expected):.2g}')):,}"
+
+
+def write_report(path: PathLike, subject: Subject) -> None:
+    page = environment().get_template("report.html").render(subject=subject, most=GROUPS)
+    with output(path) as stream:
+        stream.write(page.encode(errors="replace"))
+
+
+def brief(subject: Subject) -> str:
+    return environment().get_template("brief.html").render(subject=subject, most=BRIEF_GROUPS)
