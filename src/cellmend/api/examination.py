@@ -9,10 +9,13 @@ from cellmend import rules
 from cellmend.api.model import Model, Progress
 from cellmend.api.view import View
 from cellmend.decide import Policy, gather_suspects
+from cellmend.decide.drift import drift_notes
+from cellmend.decide.newcomers import Welcoming
 from cellmend.decide.notes import duplicate_notes, label_notes, margin_notes, row_hashes
-from cellmend.detect.rules import with_rules
+from cellmend.detect.rules import Judge, with_rules
 from cellmend.errors import InputError, shown
 from cellmend.labels import Checked
+from cellmend.profile.census import count_values
 from cellmend.sources import Scan
 from cellmend.table import VERDICTS, Labels
 
@@ -46,7 +49,12 @@ def examine(
     """
     view = View(scan, model.names, policy.missing)
     notes = list(_column_notes(scan, model, policy))
-    judge = model.judge.meet(view.chunks) if meet and not counted else model.judge
+    judge: Judge = model.judge
+    if meet and not counted:
+        progress("Counting values")
+        met = count_values(view.chunks)
+        judge = Welcoming.of(model.judge.meet(view.chunks), model.census, met)
+        notes += drift_notes(model.census, met, scan.names)
     verdicts, violations = judge.verdicts, 0
     given = [*rules.parse(list(model.rules), model.names, files=False), *more_rules] if model.rules else more_rules
     if given:
