@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cellmend.cli.options import Input, Output, TableArgument, Texts
+from cellmend.cli.options import INPUT, Input, Output, TableArgument, Texts
 from cellmend.errors import InputError
 
 
@@ -14,7 +14,7 @@ def rules(
     tolerance: float = 0.05,
     missing: Texts = (),
     seed: int = 0,
-    reading: Input = Input(),
+    reading: Input = INPUT,
 ) -> None:
     """Propose the rules that nearly hold, to edit and pass back as --rules.
 
