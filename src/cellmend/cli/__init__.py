@@ -13,6 +13,7 @@ COMMANDS = {
     "clean": "Repair a table's wrong cells, and write it to a new file.",
     "check": "Look for wrong cells, change nothing, and fail if there are too many.",
     "sample": "Write the rows most worth checking, to correct and pass back as --labels.",
+    "review": "Teach the model and review its findings in your browser.",
     "fit": "Learn from a table and save the model, to clean later files with --model.",
     "rules": "Propose the rules that nearly hold, to edit and pass back as --rules.",
     "boost": "Find the cleaning that helps a classifier, and say how much.",

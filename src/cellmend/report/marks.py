@@ -50,7 +50,8 @@ def differences(before: str, after: str) -> tuple[list[Run], list[Run]]:
 
 
 def _runs(runs: list[Run]) -> list[Run]:
-    long, shown, room = sum(len(run.text) for run in runs) > LONGEST, [], 2 * LONGEST
+    long, room = sum(len(run.text) for run in runs) > LONGEST, 2 * LONGEST
+    shown: list[Run] = []
     for text, differs in runs:
         if room <= 0:
             return [*shown, Run("…", False)]

@@ -1,0 +1,82 @@
+"""cellmend review"""
+
+import secrets
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import fields
+from pathlib import Path
+
+from cellmend.cli.options import CLEANING, INPUT, TELLING, Cleaning, Input, TableArgument
+from cellmend.errors import InputError, needs_extra
+
+# A saved model has these built in.
+FITTING = ("rules", "model", "seed")
+# A review ends with its own of these.
+REVIEWED = ("labels", "decisions", "min_confidence")
+
+
+def review(
+    source: TableArgument,
+    /,
+    *,
+    port: int = 0,
+    no_browser: bool = False,
+    folder: Path | None = None,
+    cleaning: Cleaning = CLEANING,
+    reading: Input = INPUT,
+) -> None:
+    """Teach the model and review its findings in your browser.
+
+    Parameters
+    ----------
+    port
+        The port to listen on, for this computer only. By default any that is free.
+    no_browser
+        Only print the address.
+    folder
+        Where your steps and exports are kept. By default NAME.review beside the input.
+    """
+    from cellmend.api.model import NAMES
+    from cellmend.cli.targets import beside
+    from cellmend.cli.terminal import printable, progress
+
+    with needs_extra("review", "cellmend review"):
+        from cellmend.review.desk import Review
+        from cellmend.review.export import Invocation
+        from cellmend.review.guard import HOST
+        from cellmend.review.server import build, listen, serve
+
+    if cleaning.model not in NAMES:
+        raise InputError(f"a review learns from the table itself, so --model takes a name: {', '.join(NAMES)}")
+    with listen(port) as listener:
+        scan = reading.open(source)
+        cleaned = beside(scan, "cleaned")
+        folder = folder or (beside(scan, "review", ".csv") or Path("cellmend.review.csv")).with_suffix("")
+        with progress(scan, TELLING) as begin:
+            opened = Review(cleaning.run(scan, begin), folder)
+        given = dict(_given(cleaning)) | dict(_given(reading))
+        invocation = Invocation(
+            "DATABASE_URL" if "://" in source else source,  # A URL may hold a password.
+            cleaned.name if cleaned else "cleaned.csv",
+            [word for name, words in given.items() if name not in FITTING + REVIEWED for word in words],
+            [word for name, words in given.items() if name in FITTING for word in words],
+        )
+        token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
+        address = f"http://{HOST}:{port}/?token={token}"
+        print(f"Reviewing {printable(scan.source.name)} at {address}")
+        print(f"Every step is saved in {printable(str(folder))}. Press Ctrl+C to stop.", flush=True)
+        if not no_browser:  # Some browsers hold the call until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        with closing(opened), suppress(KeyboardInterrupt):
+            serve(build(opened, invocation, token, port), listener)
+
+
+def _given(options: Cleaning | Input) -> Iterator[tuple[str, list[str]]]:
+    """The options that differ from their defaults, as they would be typed."""
+    for field in fields(options):
+        flag, value = "--" + field.name.replace("_", "-"), getattr(options, field.name)
+        if value != field.default:
+            values = value if isinstance(value, tuple) else [value]
+            yield field.name, [flag] if value is True else [word for each in values for word in (flag, str(each))]

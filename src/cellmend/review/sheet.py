@@ -1,0 +1,103 @@
+"""The table's rows as the page shows them: by number, by search, or as the evidence for a finding."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+
+from cellmend.detect.verdicts import quote
+from cellmend.errors import InputError
+from cellmend.sources import Scan
+from cellmend.table import Bools, Ints, Table
+
+# Rows and columns shown as evidence: enough to see a pattern, and few enough to fit beside the list of groups.
+WITNESSES, CONTEXT = 5, 6
+
+
+class Line(NamedTuple):
+    """`place` is where a person finds the row, and `texts` has the cells of the columns asked for."""
+
+    row: int
+    place: str
+    texts: dict[int, str]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Other rows that agree with a cell's row on the `keys`, or else that hold its suggestion, if any do."""
+
+    columns: list[int]
+    keys: list[int]
+    lines: list[Line]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    table: Table
+    places: pl.Series
+
+    @classmethod
+    def of(cls, scan: Scan) -> Self:
+        table = Table.concat(list(scan.chunks()))
+        # Finding a line's number reads the file, which is too slow to do at each click.
+        places = pl.Series(scan.source.places(range(len(scan))) if len(scan) else [], dtype=pl.String)
+        return cls(table, places.str.replace(r"^cell [A-Z]+", "row "))
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(self.table.rows.astype("<i8").tobytes())
+        for column in self.table.columns:
+            digest.update(json.dumps([column.name, column.texts().fill_null("").to_list()]).encode())
+        return digest.hexdigest()
+
+    def position(self, row: int) -> int:
+        at = int(np.searchsorted(self.table.rows, row)) if 0 <= row < len(self.places) else len(self.table)
+        if at == len(self.table) or self.table.rows[at] != row:
+            raise InputError(f"row {row} is not among the table's data; reload the page")
+        return at
+
+    def lines(self, rows: Sequence[int] | Ints, columns: Sequence[int]) -> list[Line]:
+        """Rows outside the data, such as a total that the user labelled, are left out."""
+        positions = np.searchsorted(self.table.rows, rows)[np.isin(rows, self.table.rows)]
+        texts = {at: self.table.columns[at].read(positions) for at in columns}
+        return [
+            Line(row, self.places[row], {at: read[index] for at, read in texts.items()})
+            for index, row in enumerate(self.table.rows[positions].tolist())
+        ]
+
+    def search(self, text: str) -> Bools:
+        """Which rows have this text in any cell, in any case."""
+        found = np.zeros(len(self.table), bool)
+        for column in self.table.columns:
+            holds = column.values.fill_null("").str.to_lowercase().str.contains(text.lower(), literal=True)
+            found |= holds.to_numpy()[column.codes]
+        return found
+
+    def evidence(self, row: int, column: int, suggestion: str | None, reason: str) -> Evidence:
+        at, columns = self.position(row), self.table.columns
+        here = np.array([at])
+        # A reason names its key as a column and the row's value there. Showing the same key keeps the two in step.
+        keys = [
+            position
+            for position, other in enumerate(columns)
+            if position != column and other.name in reason and f"{other.name} {quote(other.read(here)[0])}" in reason
+        ]
+        target = columns[column]
+        agreeing = (target.values.fill_null("") == (suggestion or "")).to_numpy()[target.codes]
+        agreeing &= suggestion is not None
+        if keys:
+            peers = np.logical_and.reduce([columns[key].codes == columns[key].codes[at] for key in keys])
+        else:
+            peers = agreeing.copy() if agreeing.any() else target.codes != target.codes[at]
+        peers[at] = False
+        # Those for the suggestion come first, but rows against it are evidence too, and keep a place.
+        against = np.flatnonzero(peers & ~agreeing)
+        chosen = np.flatnonzero(peers & agreeing)[: WITNESSES - bool(len(against))]
+        chosen = np.concatenate([chosen, against[: WITNESSES - len(chosen)]])
+        nearest = sorted(range(len(columns)), key=lambda position: abs(position - column))
+        shown = list(dict.fromkeys([column, *keys, 0, *nearest]))[: max(CONTEXT, 1 + len(keys))]
+        shown[1 + len(keys) :] = sorted(shown[1 + len(keys) :])
+        return Evidence(shown, keys, self.lines(self.table.rows[chosen], shown))
