@@ -48,7 +48,7 @@ def examine(
     The model first counts the values of any other table, unless `meet` is false: then no row affects another.
     """
     view = View(scan, model.names, policy.missing)
-    notes = list(_column_notes(scan, model, policy))
+    notes = list(column_notes(scan, model, policy))
     judge: Judge = model.judge
     if meet and not counted:
         progress("Counting values")
@@ -79,7 +79,7 @@ def examine(
     return Examination(scan, model, checked.labels, merged, tuple(notes), violations)
 
 
-def _column_notes(scan: Scan, model: Model, policy: Policy) -> Iterator[str]:
+def column_notes(scan: Scan, model: Model, policy: Policy) -> Iterator[str]:
     if not set(scan.names) & set(model.names):
         raise InputError(f"{scan.source.name} has none of the model's columns, such as {shown(model.names[0])}")
     for names, known, remark in (

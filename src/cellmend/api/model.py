@@ -97,16 +97,17 @@ def train(view: View, checked: Checked, rules: Sequence[Rule], name: str, seed: 
     progress("Counting values")
     census = engine.count(view.chunks, seed=seed)
     progress("Learning")
-    return _taught(name, census, view, checked, rules)
+    return teach(name, census, view, checked, rules)
 
 
 def retrain(model: Model, view: View, checked: Checked) -> Model:
     """What `train` would give with these labels in place of the model's, without counting the table again."""
     rules = parse(list(model.rules), model.names, files=False) if model.rules else ()
-    return _taught(model.name, model.census, view, checked, rules)
+    return teach(model.name, model.census, view, checked, rules)
 
 
-def _taught(name: str, census: engine.Census, view: View, checked: Checked, rules: Sequence[Rule]) -> Model:
+def teach(name: str, census: engine.Census, view: View, checked: Checked, rules: Sequence[Rule]) -> Model:
+    """The model `name`, for a table that has been counted."""
     labels = view.labels(checked.labels)
     rows = view.checked(checked.rows, labels)
     judge = _learn(name, census, labels, rows, rules)

@@ -59,8 +59,8 @@ def clean(
     scan, model = open_table(source, **reading), resolve(model)
     if isinstance(decisions, str | os.PathLike):
         decisions = read_decisions(decisions)
-    marks = frozenset(_listed(missing)) | (model.missing if isinstance(model, Model) else frozenset())
-    policy = Policy(min_confidence, min_probability, _skipped(scan, only, skip), marks, tuple(decisions or ()))
+    marks = blank_marks(missing, model)
+    policy = Policy(min_confidence, min_probability, skipped(scan, only, skip), marks, tuple(decisions or ()))
     parsed = _rules(rules, model.names if isinstance(model, Model) else scan.names)
     if isinstance(model, Model):
         checked = read_labels(labels, scan)
@@ -87,7 +87,7 @@ def fit(
     """Learn what a table's values and errors look like, to clean others like it. The arguments are those of `clean`."""
     check_name(model)
     scan = open_table(source, **reading)
-    parsed, view = _rules(rules, scan.names), View(scan, scan.names, frozenset(_listed(missing)))
+    parsed, view = _rules(rules, scan.names), View(scan, scan.names, blank_marks(missing))
     return train(view, read_labels(labels, scan), parsed, model, seed, progress)
 
 
@@ -104,7 +104,7 @@ def sample(
     if n < 0:
         raise InputError(f"cannot choose {n} rows; give a number such as 20")
     scan = open_table(source, **reading)
-    view, checked = View(scan, scan.names, frozenset(_listed(missing))), read_labels(labels, scan)
+    view, checked = View(scan, scan.names, blank_marks(missing)), read_labels(labels, scan)
     census, known = engine.count(view.chunks, seed=seed), view.labels(checked.labels)
     return engine.choose_rows(census, known, view.checked(checked.rows, known), n) if census.size else []
 
@@ -113,7 +113,13 @@ def _listed(given: Iterable[Any]) -> list[Any]:
     return [given] if isinstance(given, str) else list(given)
 
 
-def _skipped(scan: Scan, only: Iterable[Any], skip: Iterable[Any]) -> frozenset[int]:
+def blank_marks(missing: Iterable[str], model: str | Model | None = None) -> frozenset[str]:
+    """The values that stand for a blank: those given now, and those that a fitted model was given."""
+    return frozenset(_listed(missing)) | (model.missing if isinstance(model, Model) else frozenset())
+
+
+def skipped(scan: Scan, only: Iterable[Any], skip: Iterable[Any]) -> frozenset[int]:
+    """The positions of the columns to leave alone."""
     wanted = {scan.position(name) for name in _listed(only)}
     unwanted = {at for at in range(len(scan.names)) if wanted and at not in wanted}
     return frozenset(unwanted | {scan.position(name) for name in _listed(skip)})
