@@ -30,6 +30,7 @@ class Examination:
     suspects: pl.DataFrame
     notes: tuple[str, ...]
     violations: int
+    rules: tuple[str, ...] = ()
 
 
 def examine(
@@ -76,7 +77,7 @@ def examine(
         pl.concat([merged, suspects[0].join(merged, on=["row", "column"], how="anti")]) if checked.labels else merged
     )
     notes += [*margin_notes(scan), *duplicate_notes(scan, hashes), *label_notes(checked)]
-    return Examination(scan, model, checked.labels, merged, tuple(notes), violations)
+    return Examination(scan, model, checked.labels, merged, tuple(notes), violations, tuple(r.text for r in given))
 
 
 def column_notes(scan: Scan, model: Model, policy: Policy) -> Iterator[str]:

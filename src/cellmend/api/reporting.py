@@ -38,7 +38,7 @@ def _settings(result: "Result") -> Iterator[tuple[str, str]]:
     checked = f"{counted(len(labels), 'cell')} in {counted(len({label.row for label in labels}), 'row')}"
     yield "Labels", f"{checked}, {sum(label.wrong for label in labels):,} of them corrected" if labels else "none"
     yield "Decisions by value", f"{len(policy.decisions):,}" if policy.decisions else "none"
-    yield "Rules", "; ".join(model.rules) or "none"
+    yield "Rules", "; ".join(examination.rules) or "none"
     if policy.skip:
         yield "Columns left alone", ", ".join(shown(result.scan.names[at]) for at in sorted(policy.skip))
     if policy.missing:

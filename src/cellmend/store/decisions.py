@@ -6,6 +6,7 @@ import polars as pl
 
 from cellmend.decide import Decision
 from cellmend.errors import InputError, shown
+from cellmend.labels.reformatting import reformatted
 from cellmend.labels.worksheet import BLANK, Line, Worksheet, write_worksheet
 from cellmend.sources import PathLike
 from cellmend.store.findings import as_meant, exact_values, replacement
@@ -54,7 +55,7 @@ def write_decisions(path: PathLike, decisions: Iterable[Decision]) -> None:
         (
             d.column,
             d.value,
-            BLANK if d.replacement == "" else d.replacement or d.suggested,
+            _as_typed(d),
             "keep" if d.replacement is None else "replace",
             "all" if d.everywhere else "flagged",
         )
@@ -63,6 +64,13 @@ def write_decisions(path: PathLike, decisions: Iterable[Decision]) -> None:
     frame = pl.DataFrame(lines, dict.fromkeys(["column", "value", NEW, "decision", "scope"], pl.String), orient="row")
     exact = [(d.column, d.value, d.replacement if d.everywhere else d.suggested) for d in decisions]
     write_worksheet(path, "decisions", frame, exact)
+
+
+def _as_typed(decision: Decision) -> str | None:
+    new, suggested = decision.replacement, decision.suggested
+    if new and suggested and new != suggested and reformatted(suggested, new):
+        return "'" + new  # Or it would be read as a spreadsheet's respelling of the suggestion.
+    return BLANK if new == "" else new or suggested
 
 
 def read_decisions(path: PathLike) -> tuple[Decision, ...]:
