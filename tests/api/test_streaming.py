@@ -1,0 +1,64 @@
+"""A table that is too large to keep is read again for each pass, with the same outcome."""
+
+import gc
+import random
+from datetime import date
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import cellmend
+from cellmend.profile import census
+from cellmend.sources import arrow, scan
+from cellmend.table import Table
+from examples import make_orders
+
+ROWS = 3000
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    rng, path = random.Random(4), tmp_path_factory.mktemp("streaming") / "orders.parquet"
+    rows = make_orders.orders(ROWS, 1, date(2026, 3, 1), rng)
+    make_orders.spoil(rows, rng)
+    pl.DataFrame(rows).write_parquet(path)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def small_sample(monkeypatch):
+    monkeypatch.setattr(census, "SAMPLE_ROWS", (400, 400))
+    monkeypatch.setattr(census, "MOST_VALUES", 200)
+
+
+def shrink_memory(monkeypatch):
+    monkeypatch.setattr(scan, "KEPT_BYTES", 0)
+    monkeypatch.setattr(scan, "BODY", 100)
+    monkeypatch.setattr(arrow, "BATCH_CELLS", 12 * 430)
+
+
+@pytest.mark.parametrize("replayed", [False, True])
+def test_the_findings_and_the_output_are_those_of_a_table_in_memory(path, monkeypatch, tmp_path, replayed):
+    model = cellmend.fit(pl.read_parquet(path)[:1000]) if replayed else "fast"
+    given = {"labels": {2900: {"city": "Madison"}}, "rules": ["zip -> city"], "model": model}
+    whole = cellmend.clean(path, **given)
+    whole.write(tmp_path / "whole.parquet")
+    shrink_memory(monkeypatch)
+    streamed = cellmend.clean(path, **given)
+    streamed.write(tmp_path / "streamed.parquet")
+
+    assert len(list(streamed.scan.chunks())) == 7 and whole.outlook.changed > 100
+    assert_frame_equal(streamed.findings, whole.findings)
+    assert streamed.notes == whole.notes
+    assert pl.read_parquet(tmp_path / "streamed.parquet").equals(pl.read_parquet(tmp_path / "whole.parquet"))
+
+
+def test_no_chunk_is_held_once_it_has_been_judged(path, monkeypatch):
+    def rows_held():
+        gc.collect()
+        return sum(len(each) for each in gc.get_objects() if type(each) is Table)
+
+    shrink_memory(monkeypatch)
+    before, result = rows_held(), cellmend.clean(path)
+    assert result.findings.height and rows_held() - before < ROWS / 3
