@@ -77,6 +77,11 @@ def test_new_rows_may_hold_anything(coded, quick):
     assert model.predict_proba(odd).sum(axis=1) == pytest.approx(1)
 
 
+def test_a_column_of_booleans_reads_the_same_once_it_has_a_blank(quick):
+    model = quick().fit(pd.DataFrame({"smokes": [True, False] * 20, "tags": [["a"]] * 40}), ["ill", "well"] * 20)
+    assert model.predict(pd.DataFrame({"smokes": [True, False, None], "tags": None}))[:2].tolist() == ["ill", "well"]
+
+
 def train(features, labels):
     return LogisticRegression().fit(features, labels).predict
 
@@ -154,6 +159,7 @@ def test_an_estimator_that_only_trains_on_cleaned_rows_gets_them(patients, quick
     [
         ({}, ["a"] * 20, "only one class, 'a'"),
         ({}, ["a", "b", "a"] + [None] * 17, "too few rows: 3"),
+        ({}, ["a"] * 19 + ["b"], "all but one are of the class 'a'"),
         ({}, np.linspace(0, 1, 20), "continuous"),
         ({}, ["a", "b"], "20 rows but the target has 2"),
         ({"rounds": 0}, ["a", "b"] * 10, "rounds is 0"),

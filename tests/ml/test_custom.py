@@ -50,6 +50,22 @@ def test_a_function_never_sees_the_label_of_a_row_that_is_scored(patients, quick
     assert plan.gain.points < 10
 
 
+@pytest.mark.parametrize(
+    ("function", "cells"),
+    [
+        (lambda rows: (rows.age > 0) & (rows.age.rank(method="first") == 1), [1]),
+        (lambda rows: rows[["age", "insulin"]].rank(method="first").where(lambda rank: rank < 3) == 1, [0, 1]),
+        (lambda rows: (rows.age > 0).astype("boolean").where(rows.index == 0), [1]),
+        (lambda rows: rows.index == 0, [3]),
+    ],
+    ids=["named series", "frame", "with gaps", "whole rows"],
+)
+def test_a_detector_flags_only_the_columns_that_it_names(patients, function, cells):
+    sheet = Sheet.learn(*patients())
+    flags = custom.detector("mine", function).fit(sheet, 0)(sheet).flags
+    assert sorted(np.nonzero(flags)[1]) == cells
+
+
 def test_a_featuriser_needs_no_threshold(patients):
     rows, labels = patients()
     rows.loc[:2, "ward"] = "see the note from the night shift"

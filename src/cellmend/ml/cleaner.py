@@ -41,6 +41,8 @@ class Cleaner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         applied = findings.filter("applied")
         positions = pl.Series([source.names.index(name) for name in applied["column"]], dtype=pl.Int32)
         mended: Any = source.mend(applied.select("row", column=positions, value="suggestion"))
+        if isinstance(X, pl.LazyFrame):
+            return mended.lazy()
         return mended if isinstance(X, pl.DataFrame | pd.DataFrame) else mended.to_numpy()
 
     def findings(self, X: Any) -> pl.DataFrame:

@@ -46,7 +46,7 @@ def _flag(function: Function, sheet: Sheet) -> Found:
         answer = pd.Series(answer).to_frame(name if name in names else sheet.layout.target)
     if not isinstance(answer, pd.DataFrame) or len(answer) != len(sheet) or not answer.columns.isin(names).all():
         raise InputError("a detector must return one boolean for each row, or a frame of them with the table's names")
-    return Found(answer.astype("boolean").reindex(columns=names).to_numpy(dtype=bool, na_value=False))
+    return Found(answer.astype("boolean").fillna(False).reindex(columns=names, fill_value=False).to_numpy(dtype=bool))
 
 
 def _featurise(function: Function, sheet: Sheet) -> Mapping[int, Floats]:

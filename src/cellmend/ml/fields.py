@@ -40,7 +40,8 @@ class Field:
 
     @classmethod
     def infer(cls, name: str, cells: "pd.Series[Any]") -> Self:
-        if pd.api.types.is_numeric_dtype(cells):
+        # Booleans are text, as that is how they arrive once a blank has made their column one of objects.
+        if pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells):
             return cls(name, "number", ".")
         if pd.api.types.is_datetime64_any_dtype(cells):
             return cls(name, "date", "ISO8601")
@@ -105,7 +106,10 @@ class Field:
 
 def as_texts(cells: "pd.Series[Any]") -> Texts:
     """Cells as text, in which 3 and 3.0 are alike, as a blank in a column of integers turns them to floats."""
-    codes, distinct = pd.factorize(cells)
+    try:
+        codes, distinct = pd.factorize(cells)
+    except TypeError:  # Lists and the like cannot be hashed.
+        codes, distinct = pd.factorize(cells.map(str, na_action="ignore"))
     texts = [str(value).removesuffix(".0") if isinstance(value, float) else str(value) for value in distinct]
     return np.array([*texts, ""], dtype=object)[codes]
 

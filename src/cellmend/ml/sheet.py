@@ -79,11 +79,15 @@ class Sheet:
             raise InputError(f"too few rows: {len(labels)} samples have a label, and at least {MIN_ROWS} are needed")
         if type_of_target(labels, raise_unknown=True) == "continuous":
             raise InputError("Unknown label type: the target is continuous; group its values into classes")
-        classes = np.unique(labels)
+        classes, sizes = np.unique(labels, return_counts=True)
         if len(classes) > min(MAX_CLASSES, max(len(labels) // 2, 2 * MIN_ROWS)):
             raise InputError(f"the target has {len(classes):,} different values; group them into fewer classes")
         if len(classes) < 2:
             raise InputError(f"the target has only one class, '{classes[0]}': give rows of at least two classes")
+        if len(labels) - sizes.max() < 2:
+            raise InputError(
+                f"too few rows: all but one are of the class '{classes[sizes.argmax()]}'; give more of another"
+            )
         *names, target = public_names([*(str(cells.name) for cells in columns), str(getattr(y, "name", "") or "y")])
         fields = tuple(Field.infer(name, cells) for name, cells in zip(names, columns, strict=True))
         return Layout(fields, target, classes).read_labelled(frame, y)
@@ -135,6 +139,7 @@ def seed_of(random_state: Any) -> int:
 
 def as_frame(table: Any) -> pd.DataFrame | pl.DataFrame:
     """A pandas or polars frame as it is, and anything that is like a 2D array as a frame."""
+    table = table.collect() if isinstance(table, pl.LazyFrame) else table
     if not isinstance(table, pl.DataFrame | pd.DataFrame):
         # numpy would turn the numbers in a list of mixed rows into text.
         cells = np.array(table, dtype=object) if isinstance(table, list) else table

@@ -1,0 +1,1 @@
+"""BoostClean's experiments. See docs/boostclean.md."""

@@ -1,0 +1,64 @@
+"""Print the saved results as Markdown tables.
+
+python -m benchmarks.boostclean.tables RESULTS_FOLDER
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import pandas as pd
+from scipy import stats
+
+METHODS = ["NC", "Q", "IC", "Q+IC", "Best-1", "Worst-1", "Unguarded-3", "NC ensemble", "BC-3", "BC-5"]
+SPOILED = ["Unspoiled", "NC", "BC-3", "Oracle"]
+
+
+def load(folder: Path) -> pd.DataFrame:
+    runs = []
+    for path in sorted(folder.glob("*.json")):
+        task, condition, _ = path.stem.split("-")
+        for model, result in json.loads(path.read_text()).items():
+            cleaned = result["plan"] != ["no cleaning"]
+            runs.append({"task": task, "condition": condition, "model": model, "cleaned": cleaned, **result["scores"]})
+    return pd.DataFrame(runs)
+
+
+def markdown(header, lines):
+    return "\n".join("| " + " | ".join(line) + " |" for line in [header, ["---"] * len(header), *lines]) + "\n"
+
+
+def gain(runs, over):
+    """The mean gain of BC-3, and the half-width of its 95% interval over seeds."""
+    gains = runs["BC-3"] - runs[over]
+    return f"{gains.mean():+.2f} ± {stats.t.ppf(0.975, len(gains) - 1) * gains.sem():.2f}"
+
+
+def won_back(runs, method):
+    """Each task counts once, however many seeds it has."""
+    means = runs.groupby(["model", "task"])[SPOILED].mean().sum()
+    return f"{(means[method] - means['NC']) / (means['Unspoiled'] - means['NC']):.0%}"
+
+
+def main():
+    results = load(Path(sys.argv[1]))
+    lines = []
+    for (model, task), runs in results[results.condition == "plain"].groupby(["model", "task"]):
+        means = [f"{runs[method].mean():.1f}" for method in METHODS]
+        lines.append([model, task, *means, gain(runs, "NC"), f"{runs.cleaned.sum()} of {len(runs)}"])
+    print(markdown(["Model", "Task", *METHODS, "BC-3 over NC", "Seeds cleaned"], lines))
+
+    detail, pooled = [], []
+    for condition, spoiled in results[results.condition != "plain"].groupby("condition"):
+        for (model, task), runs in spoiled.groupby(["model", "task"]):
+            means = [f"{runs[method].mean():.1f}" for method in SPOILED]
+            detail.append([condition, model, task, *means, f"{runs.cleaned.sum()} of {len(runs)}"])
+        for model, runs in [*spoiled.groupby("model"), ("both", spoiled)]:
+            lost = (runs["Unspoiled"] - runs["NC"]).groupby([runs.model, runs.task]).mean().mean()
+            pooled.append([condition, model, f"{lost:.1f}", won_back(runs, "BC-3"), won_back(runs, "Oracle")])
+    print(markdown(["Frames", "Model", "Points lost", "Won back by BC-3", "By the oracle"], pooled))
+    print(markdown(["Frames", "Model", "Task", *SPOILED, "Seeds cleaned"], detail))
+
+
+if __name__ == "__main__":
+    main()
