@@ -51,10 +51,11 @@ def test_marks_for_missing_are_treated_as_blanks_and_stay_as_they_are():
 
 
 def test_a_fitted_model_cleans_another_table_whatever_the_order_of_its_columns():
-    model = cellmend.fit(frame(orders(typos=False)), rules=["amount >= 10"])
-    other = frame(orders(seed=1)).select("amount", "depot", "depot_code", "order", note=pl.lit("x"))
-    result = cellmend.clean(other, model=model)
-    assert repairs(result) == REPAIRS
+    model, other = cellmend.fit(frame(orders()), rules=["amount >= 10"]), frame(orders(seed=1))
+    other[5, "depot"], other[6, "amount"] = other[5, "depot"] + "x", "3.00"
+    result = cellmend.clean(other.select("amount", "depot", "depot_code", "order", note=pl.lit("x")), model=model)
+    assert {(5, "depot"), (6, "amount")} <= set(result.findings.select("row", "column").rows())
+    assert result.findings.equals(cellmend.clean(other, model=model, skip="status").findings)
     assert "'status'" in result.notes[0] and "'note'" in result.notes[1]
 
 

@@ -49,7 +49,9 @@ def test_a_decision_by_value_overrules_the_model_and_reaches_cells_that_it_passe
 
 def test_a_decision_about_flagged_cells_leaves_the_same_value_elsewhere():
     decision = Decision("town", "York", "Cork", everywhere=False, suggested="Cork")
-    assert outcomes(verdict(2, "Cork", 0.6, 0.6), decisions=(decision,)) == [(2, "Cork", True)]
+    assert outcomes(verdict(2, "Cork", 0.6, 0.6), verdict(5, "Cork", 0.3, 0.3), decisions=(decision,)) == [
+        (2, "Cork", True)
+    ]
 
 
 def test_skipped_columns_and_marks_for_missing_are_left_alone():

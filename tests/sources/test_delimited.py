@@ -110,6 +110,10 @@ def test_uneven_lines_are_neither_padded_nor_joined(tmp_path):
     assert written(scan, (1, 1, "x")) == b"a,b,c\n1,2,3\n4,x\n6,7,8,9\n1,2,4\n"
 
 
+def test_a_long_last_line_does_not_hide_a_short_one(tmp_path):
+    assert cells(opened(tmp_path, "a,b,c\n1,2,3\n1,2,3\n4,5\n6,7,8,"))[2:] == [["4", "5", None], ["6", "7", "8"]]
+
+
 def test_titles_padded_with_delimiters_are_rows_as_to_other_readers_but_are_not_cleaned(tmp_path):
     result = cellmend.clean(opened(tmp_path, "Orders,,,,\n,,,,\n" + text(orders())), only="depot")
     assert result.table.shape == (202, 5)

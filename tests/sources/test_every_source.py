@@ -78,7 +78,7 @@ def test_a_suggestion_that_does_not_fit_the_columns_type_is_not_applied(tmp_path
     result = cellmend.clean(
         path, {2: {"count": "six"}, 3: {"count": 8}}, only="id", **({"table": "orders"} if suffix == ".db" else {})
     )
-    assert result.findings.select("row", "applied").rows() == [(2, False), (3, True)]
+    assert result.findings.filter(column="count").select("row", "applied").rows() == [(2, False), (3, True)]
 
 
 @pytest.mark.parametrize("suffix", FILES)

@@ -36,6 +36,11 @@ def test_an_edit_replaces_one_value_and_leaves_nested_ones_and_spacing(path, tmp
     assert (0, "paid") not in [repair[:2] for repair in repairs(result)]
 
 
+def test_a_first_line_without_keys_is_a_row(path):
+    path.write_text('{}\n{"a": 1}\n')
+    assert cells(Scan(JsonLines(TextFile(InputFile(path), None), block=3))) == [[None], ["1"]]
+
+
 @pytest.mark.parametrize("line", ["{broken", "[1]", "[" * 100_000], ids=["broken", "array", "deep"])
 def test_a_line_that_is_no_object_is_refused_by_its_number(path, line):
     path.write_text('{"a": 1}\n' + line)

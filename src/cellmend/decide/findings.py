@@ -41,7 +41,7 @@ def decide(suspects: pl.DataFrame, labels: Labels, policy: Policy, source: Sourc
     cells = suspects.filter(~pl.col("column").is_in(list(policy.skip | source.opaque)))
     if policy.missing:
         cells = cells.filter(~(VALUE.is_in(list(policy.missing)) & SUGGESTION.eq_missing("")))
-    cells = _with_labels(_with_decisions(cells, policy.decisions, source.names), labels, suspects)
+    cells = _with_labels(_with_decisions(cells, policy, source.names), labels, suspects)
     sure = BY_USER | (SUGGESTION.is_not_null() & (pl.col("confidence") >= policy.min_confidence)).fill_null(False)
     guess = pl.col("guess").fill_null(False) & ~BY_USER
     likely = pl.col("probability") > policy.min_probability
@@ -107,8 +107,8 @@ def _settled(cells: pl.DataFrame, reason: str) -> pl.DataFrame:
     return settled.select(*SUSPECTS, "by_user")
 
 
-def _with_decisions(cells: pl.DataFrame, decisions: Sequence[Decision], names: Sequence[str]) -> pl.DataFrame:
-    if not decisions:
+def _with_decisions(cells: pl.DataFrame, policy: Policy, names: Sequence[str]) -> pl.DataFrame:
+    if not policy.decisions:
         return cells
     schema = {
         "column": pl.Int32,
@@ -119,13 +119,16 @@ def _with_decisions(cells: pl.DataFrame, decisions: Sequence[Decision], names: S
     }
     listed = [
         (names.index(d.column), d.value, d.replacement, d.everywhere, d.suggested)
-        for d in decisions
+        for d in policy.decisions
         if d.column in names
     ]
+    # The user decided on the cells that were listed, so a weak suspect with the same suggestion is not replaced.
+    seen = (pl.col("probability") > policy.min_probability) | pl.col("truth").is_null()
+    flagged = seen & SUGGESTION.eq_missing(pl.col("suggested"))
     decided = (
         cells.with_columns(old=VALUE)
         .join(pl.DataFrame(listed, schema, orient="row"), on=["column", "old"])
-        .filter(pl.col("everywhere") | SUGGESTION.eq_missing(pl.col("suggested")))
+        .filter(pl.col("everywhere") | flagged)
         .sort("everywhere", maintain_order=True)
         .unique(CELL, keep="first")
     )

@@ -144,8 +144,11 @@ class Parquet(ArrowTable):
             first += len(part)
 
     def mend(self, edits: pl.DataFrame) -> pl.DataFrame:
-        table = pa.Table.from_batches(self._mended(edits), self.schema)
-        return pl.DataFrame(table.rename_columns(list(self.names)))
+        return pl.concat(self.typed_parts(edits))
+
+    def typed_parts(self, edits: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        for part in self._mended(edits) if self.metadata.num_rows else [self.schema.empty_table()]:
+            yield pl.DataFrame(part.rename_columns(list(self.names)))
 
     def write(self, edits: pl.DataFrame, stream: IO[bytes]) -> None:
         codec = self.groups[0].column(0).compression if self.groups else "SNAPPY"

@@ -34,18 +34,21 @@ class Delimited(Source):
         pieces = self.text.pieces(self.block)
         piece = next(pieces, b"")
         for following in pieces:
-            rest += piece[skip:]
+            if cut := piece.rfind(self.dialect.newline, skip) + 1:
+                block, rest = Block(b"".join((rest, memoryview(piece)[skip:cut])), self.dialect), piece[cut:]
+            else:
+                block, rest = Block(b"", self.dialect), rest + piece[skip:]
             skip, piece = max(skip - len(piece), 0), following
-            block = Block(rest[: rest.rfind(self.dialect.newline) + 1], self.dialect)
             if block.unclosed is not None:
-                if len(rest) - block.unclosed > MAX_CELL:
+                if len(block.data) - block.unclosed > MAX_CELL:
                     raise InputError(
                         f"{self._line_at(done + block.unclosed)}: a quote opens here and does not close within "
                         f"the limit of {MAX_CELL // MEGABYTE} MB for a cell; close or remove it"
                     )
-                before = Block(rest[: block.unclosed + 1], self.dialect)
-                block = Block(rest[: before.start(len(before.fields.firsts) - 1)], self.dialect)
-            rest, done = rest[len(block.data) :], done + len(block.data)
+                before = Block(block.data[: block.unclosed + 1], self.dialect)
+                cut = before.start(len(before.fields.firsts) - 1)
+                block, rest = Block(block.data[:cut], self.dialect), block.data[cut:] + rest
+            done += len(block.data)
             if len(rest) > MAX_RECORD:
                 raise too_long(self._line_at(done), "the line", MAX_RECORD)
             if block.data:
@@ -80,15 +83,14 @@ class Delimited(Source):
                 return None
         else:
             rows, spare = divmod(int(np.count_nonzero(np.frombuffer(data, np.uint8) == delimiter[0])), width - 1)
-            if spare or rows != data.count(b"\n") + (not data.endswith(b"\n")):
+            if spare:
                 return None
         # A header of our own also keeps polars from taking the first bytes for a BOM or for compressed data.
         header = delimiter.join(b"%d" % position for position in range(width)) + b"\n"
+        text = b"".join((header, data, b"" if data.endswith(b"\n") else b"\n"))
         try:
-            frame = pl.read_csv(
-                header + data, separator=delimiter.decode(), infer_schema=False, empty_string_is_null=False
-            )
-        except pl.exceptions.PolarsError:  # A long line, which a short one hid from the count.
+            frame = pl.read_csv(text, separator=delimiter.decode(), infer_schema=False, empty_string_is_null=False)
+        except pl.exceptions.PolarsError:  # A long line. Without one, a short or blank line makes a row too many.
             return None
         return frame if frame.shape == (rows, width) else None
 

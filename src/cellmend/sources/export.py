@@ -1,7 +1,7 @@
 """Write a table to a file: by the source itself if the file is of its own format, or else converted."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
 import polars as pl
@@ -29,17 +29,13 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
         if wanted == source.format:
             source.write(edits, stream)
             return
-        typed = source.mend(edits)
+        typed = source.typed_parts(edits)
         if typed is not None and wanted in ("parquet", "jsonl"):
-            write_frames([_as_polars(typed)], target, stream)
+            write_frames(typed, target, stream)
         elif (typed is not None and source.opaque) or len(scan.margins["uneven"]):
             raise InputError(f"{target} would lose values that are nested or out of line; keep the input's format")
         else:
             write_frames(scan.frames(edits), target, stream)
-
-
-def _as_polars(frame: Any) -> pl.DataFrame:
-    return frame.lazy().collect() if isinstance(frame, pl.DataFrame | pl.LazyFrame) else pl.DataFrame(frame)
 
 
 def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
@@ -47,7 +43,7 @@ def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[by
     suffix = suffix_of(target)
     match FORMATS.get(suffix):
         case "parquet":
-            pl.concat(frames).write_parquet(stream)
+            _write_parquet(iter(frames), stream)
         case "excel":
             whole = pl.concat(frames)
             if whole.height >= SHEET_ROWS:
@@ -59,6 +55,16 @@ def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[by
             separator = "\t" if suffix in (".tsv", ".tab") else ","
             for part, frame in enumerate(frames):
                 stream.write(frame.write_csv(separator=separator, include_header=not part).encode())
+
+
+def _write_parquet(frames: Iterator[pl.DataFrame], stream: IO[bytes]) -> None:
+    import pyarrow.parquet as pq
+
+    first = next(frames).to_arrow()
+    with pq.ParquetWriter(stream, first.schema, compression="zstd") as writer:
+        writer.write_table(first)
+        for frame in frames:
+            writer.write_table(frame.to_arrow())
 
 
 def sheet_text(text: str) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, groupby
 from operator import attrgetter
 from typing import IO, Any
@@ -18,6 +19,7 @@ from cellmend.sources.typed import ColumnType, text_of
 
 # Smaller than for delimited text, as each value passes through a Python object.
 BLOCK = 16 << 20
+KEPT_BYTES = 128 << 20
 NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 PADDING = b" \t\r\n\xef\xbb\xbf"
 
@@ -41,17 +43,19 @@ class JsonLines(Source):
 
     def __init__(self, text: TextFile, block: int = BLOCK) -> None:
         self.text, self.file, self.name, self.block = text, text.file, text.file.name, block
+        self.keys: tuple[str, ...] = ()
         sorts: defaultdict[str, Counter[type | str]] = defaultdict(Counter)
-        self._only: list[Batch] | None = None
-        for count, objects in enumerate(self._objects()):
-            keys = dict.fromkeys(chain(sorts, chain.from_iterable(objects)))
-            check_columns(self.name, len(keys))
-            for key in keys:
-                values = [found[key] for found in objects if key in found]
+        # The columns are known only after a whole pass, whose batches are kept if they are small enough.
+        kept, size = [], 0.0
+        for columns in self._columns():
+            for key, values in zip(self.keys, columns, strict=True):
                 sorts[key].update(map(type, values))
                 sorts[key][""] += values.count("")
-            self.keys = tuple(keys)
-            self._only = None if count else list(self._batches(objects))
+            size += 0 if columns else KEPT_BYTES + 1  # Not kept, as a frame without columns forgets its height.
+            if size <= KEPT_BYTES:
+                kept.append(Batch.of(list(map(_series, columns))).cells)
+                size += kept[-1].estimated_size()
+        self._kept = kept if size <= KEPT_BYTES else None
         self.names = tuple(_text(key) or "" for key in sorts)
         self.opaque = frozenset(at for at, seen in enumerate(sorts.values()) if seen[list] or seen[dict])
         for seen in sorts.values():
@@ -72,10 +76,6 @@ class JsonLines(Source):
         if rest:
             yield number, [rest]
 
-    def _objects(self) -> Iterator[list[dict[str, Any]]]:
-        for first, lines in self._lines():
-            yield [self._object(line, number) for number, line in enumerate(lines, first) if line.strip(PADDING)]
-
     def _object(self, line: bytes, number: int) -> dict[str, Any]:
         try:
             found = DECODER.decode(line.decode().removeprefix("\ufeff"))
@@ -88,14 +88,22 @@ class JsonLines(Source):
             raise InputError(f"{self.name} line {number}: this is not an object; put one object on each line")
         return found
 
-    def _batches(self, objects: list[dict[str, Any]]) -> Iterator[Batch]:
-        step = max(BATCH_CELLS // max(len(self.keys), 1), 1)
-        for start in range(0, len(objects), step):
-            part = objects[start : start + step]
-            yield Batch.of([_series([found.get(key) for found in part]) for key in self.keys])
+    def _columns(self) -> Iterator[list[list[Any]]]:
+        """Runs of rows, as the values of each key that has been met so far."""
+        for first, lines in self._lines():
+            objects = [self._object(line, number) for number, line in enumerate(lines, first) if line.strip(PADDING)]
+            self.keys = tuple(dict.fromkeys(chain(self.keys, chain.from_iterable(objects))))
+            check_columns(self.name, len(self.keys))
+            step = max(BATCH_CELLS // max(len(self.keys), 1), 1)
+            for start in range(0, len(objects), step):
+                part = objects[start : start + step]
+                yield [[found.get(key) for found in part] for key in self.keys]
 
     def batches(self) -> Iterator[Batch]:
-        return iter(self._only) if self._only else chain.from_iterable(map(self._batches, self._objects()))
+        if self._kept is None:
+            yield from (Batch.of(list(map(_series, columns))) for columns in self._columns())
+        for cells in self._kept or ():
+            yield Batch.of([*cells, *[[None] * cells.height] * (len(self.keys) - cells.width)])
 
     def _token(self, column: int, text: str | None, ascii_only: bool = True) -> str | None:
         """The JSON for `text` in this column, if it can hold it."""
@@ -147,10 +155,9 @@ class JsonLines(Source):
 
 
 def _series(values: list[Any]) -> pl.Series:
-    if set(map(type, values)) <= {str, Number, type(None)} and not re.search(
-        "[\ud800-\udfff]", "".join(filter(None, values))
-    ):
-        return pl.Series(values, dtype=pl.String)
+    if set(map(type, values)) <= {str, Number, type(None)}:
+        with suppress(UnicodeError):
+            return pl.Series(values, dtype=pl.String)
     return pl.Series(list(map(_text, values)), dtype=pl.String)
 
 

@@ -95,6 +95,8 @@ def _evenness(block: Block) -> tuple[bool, bool, float]:
 
 
 def _header_record(block: Block) -> int:
+    if block.fields.widths[0] == block.fields.widths.max() and all(unquote(field).strip() for field in block.raw(0)):
+        return 0
     lines: list[list[str]] = []
     records, end = [], 0
     for record in range(min(len(block.fields.firsts), HEAD)):

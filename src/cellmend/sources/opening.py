@@ -72,8 +72,7 @@ def _open_path(path: PathLike, reading: Reading) -> Source:
 
         return Excel(file, reading.get("sheet"), reading.get("header", True))
     if kind == "parquet":
-        with needs_extra("pandas", "keeping a Parquet file's schema"):
-            from cellmend.sources.arrow import Parquet
+        from cellmend.sources.arrow import Parquet
 
         return Parquet(file)
     text = TextFile(file, reading.get("encoding"))

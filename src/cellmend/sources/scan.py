@@ -1,5 +1,6 @@
 """A source as chunks of `Table`, pass after pass, without the rows that are not data."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -43,7 +44,7 @@ class Scan:
         self.source, self.names, self.chunk_rows = source, source.names, chunk_rows
         self.on_rows: Callable[[int], None] = lambda rows: None
         self._kept: list[Part] | None = None
-        self._margins: dict[Margin, Ints] | None = None
+        self._margins: dict[Margin, Ints] = {}
         self._size = 0
 
     def position(self, name: object) -> int:
@@ -68,29 +69,34 @@ class Scan:
             given += len(table)
             self.on_rows(given)
         if not given:
-            yield Table.from_frame(self._nothing(), 0, self.names)
+            yield self._no_rows()
 
     @property
     def margins(self) -> dict[Margin, Ints]:
         """The rows that are kept in place but never cleaned or counted, by the reason."""
-        if self._margins is None:
-            for _ in self.parts():
-                pass
-        return self._margins or {}
+        self._read_once()
+        return self._margins
+
+    def _read_once(self) -> None:
+        if not self._margins:
+            deque(self.parts(), maxlen=0)
 
     def __len__(self) -> int:
         """The number of rows, margins included."""
-        return self._size if self.margins else 0
+        self._read_once()
+        return self._size
 
     def take(self, rows: Ints) -> Table:
         """These rows, in the order of the source. They may lie in the margins."""
+        if not len(rows):
+            return self._no_rows()
         found = [
             table.take(positions)
             for part in self.parts()
             for table in (part.data, part.margin)
             if table is not None and len(positions := np.flatnonzero(np.isin(table.rows, rows)))
         ]
-        taken = Table.concat(found or [Table.from_frame(self._nothing(), 0, self.names)])
+        taken = Table.concat(found or [self._no_rows()])
         return taken.take(np.argsort(taken.rows)) if len(found) > 1 else taken
 
     def frames(self, edits: pl.DataFrame) -> Iterator[pl.DataFrame]:
@@ -129,11 +135,12 @@ class Scan:
 
     def _batches(self) -> Iterator[tuple[Batch, bool]]:
         """The source's batches, and whether each is the last, which is made long enough to tell a footer in."""
-        held = Batch(self._nothing())
-        for batch in self.source.batches():
+        batches = self.source.batches()
+        held = next(batches, None) or Batch.of([[]] * len(self.names))
+        for batch in batches:
             if min(held.cells.height, batch.cells.height) < min(BODY, BODY * 1000 // len(self.names)):
                 uneven = [*held.uneven, *(held.cells.height + row for row in batch.uneven)]
-                batch = Batch(pl.concat([held.cells, batch.cells]), uneven) if held.cells.height else batch
+                batch = Batch(pl.concat([held.cells, batch.cells]), uneven)
             else:
                 yield held, False
             held = batch
@@ -161,8 +168,9 @@ class Scan:
                 raise too_long(self.source.locate(int(rows[long[0]]), position), "a cell", MAX_CELL)
         return Table.from_frame(cells, rows, self.names)
 
-    def _nothing(self) -> pl.DataFrame:
-        return Batch.of([[]] * len(self.names)).cells
+    def _no_rows(self) -> Table:
+        values, codes = pl.Series(dtype=pl.String), np.zeros(0, np.int32)
+        return Table(tuple(Column(name, values, codes) for name in self.names), np.arange(0))
 
 
 def _recoded(part: Part, wide: bool) -> Part:

@@ -85,6 +85,13 @@ class Source(ABC):
         """A typed frame with these EDITS, or None if the source's frame is its text."""
         return None
 
+    def typed_parts(self, edits: pl.DataFrame) -> Iterator[pl.DataFrame] | None:
+        """What `mend` gives, as one polars frame or several."""
+        frame = self.mend(edits)
+        if frame is None:
+            return None
+        return iter([frame.lazy().collect() if isinstance(frame, pl.DataFrame | pl.LazyFrame) else pl.DataFrame(frame)])
+
     def find_again(self, changes: pl.DataFrame) -> pl.Series:
         """The rows that cells are in now, given the `row` and the `place` that they had when they were traced."""
         return changes["row"]
