@@ -12,9 +12,9 @@ from training.examples import Examples, play_all
 from training.forests import fit_forest
 
 # (trees, depth). The first forest scores every suspect, so it is the smallest.
-FIRST, SECOND, RANKER = (120, 6), (500, 7), (300, 6)
+FIRST, SECOND, RANKER = (140, 6), (600, 7), (350, 7)
 # The first forest's share of the tables. The others learn on fresh ones, where it errs as it will in use.
-FIRST_SHARE = 0.3
+FIRST_SHARE = 0.22
 
 
 def gather(folder: Path, seeds: range, first: Forest | None, jobs: int) -> list[tuple[Examples, ...]]:
@@ -28,7 +28,7 @@ def gather(folder: Path, seeds: range, first: Forest | None, jobs: int) -> list[
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--tables", type=int, default=3000, help="how many spoiled tables to learn from")
+    parser.add_argument("--tables", type=int, default=6500, help="how many spoiled tables to learn from")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--output", type=Path, default=SHIPPED)
     args = parser.parse_args()

@@ -23,7 +23,7 @@ CHECKED_ROWS = (0, 0, 0, 0, 5, 10, 20, 20, 20, 50)
 # Users overlook errors, and now and then "correct" a cell that was right.
 OVERLOOKED, MISTAKEN = 0.02, 0.001
 # Suspects kept from a table, and wrong cells whose candidates are kept.
-KEPT_SUSPECTS, KEPT_ERRORS = 450, 120
+KEPT_SUSPECTS, KEPT_ERRORS = 340, 70
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
     mix, reach, uneven = rng.dirichlet(2 + weights[used]), rng.choice([0.3, 0.6, 0.85, 1]), rng.choice([0.1, 0.5, 1])
     seed, blanks_too = rng.integers(2**32), rng.random() < 0.15
 
+    clumped = rng.random() < 0.35
     determined = _determined(clean, rng)
 
     for column in range(columns):
@@ -30,7 +31,8 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
         if not values or rng.random() > reach:
             continue
         own_rate = min(rate * rng.lognormal(0, uneven), 0.45)
-        hit = np.flatnonzero((rng.random(rows) < own_rate) & ((clean[:, column] != "") | blanks_too))
+        chances = np.minimum(own_rate * _clumps(clean[:, column], rng), 0.7) if clumped else own_rate
+        hit = np.flatnonzero((rng.random(rows) < chances) & ((clean[:, column] != "") | blanks_too))
         kinds = rng.choice(used, len(hit), p=rng.dirichlet(mix * len(used) / uneven + 0.01))
         for kind in np.unique(kinds):
             maker = makers[kind]
@@ -44,6 +46,16 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
     if columns > 2 and rng.random() < 0.15:
         _displace(dirty, np.flatnonzero(rng.random(rows) < min(rate, 0.05)), rng)
     return dirty
+
+
+def _clumps(column: Cells, rng: np.random.Generator) -> np.ndarray:
+    """A factor on each row's error rate: errors strike some values, or some stretch of the table, more than others."""
+    if rng.random() < 0.6:
+        groups = np.unique(column.astype(str), return_inverse=True)[1]
+    else:
+        groups = np.arange(len(column)) * 8 // len(column)
+    factors = rng.lognormal(0, 1.2, groups.max() + 1)[groups]
+    return factors / factors.mean()
 
 
 def _determined(clean: Cells, rng: np.random.Generator) -> set[int]:

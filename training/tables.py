@@ -9,10 +9,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from training.invented import invent_tables
+
 Cells = NDArray[np.object_]
 
 MOST_COLUMNS = 14
-JOINED_SHARE = 0.3
+JOINED_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,10 @@ class Corpus:
 
     @classmethod
     def read(cls, folder: Path) -> "Corpus":
-        """Read every CSV file, without the rows that a `natural.json` beside the folder lists as really wrong."""
+        """Read every CSV file, without the rows that a `natural.json` beside the folder lists as really wrong.
+
+        Invented tables make up about a tenth of the result.
+        """
         listing = folder.resolve().parent / "natural.json"
         errors = json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else []
         tables = []
@@ -33,7 +38,7 @@ class Corpus:
                     kept &= cells[:, frame.columns.index(error["column"])] != error["value"]
             if kept.sum() >= 50:
                 tables.append(cells[kept])
-        return cls(tables)
+        return cls(tables + 2 * invent_tables())
 
     def draw(self, rng: np.random.Generator) -> Cells:
         return self._join(rng) if rng.random() < JOINED_SHARE else self._cut(rng)

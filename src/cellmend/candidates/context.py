@@ -16,8 +16,12 @@ from cellmend.table import Bools, Floats, Ints
 # times rarer there, or this many times less particular to the group. Looser finds little more and scores more cells.
 RIVAL_SHARE = 0.3
 RIVAL_LEAD = 4.0
-# A leader is clear when it has this many other rows of its group, and this share of them, or more if it is common anyway.
+# A value is a true exception once this many rows of a group hold it, at this many times its share of the column.
+EXCEPTION_ROWS, EXCEPTION_LIFT = 12, 5.0
+# A leader is clear with this share of its group's other rows (more if it is common anyway), and this many of them.
 CLEAR_SHARE, CLEAR_ROWS = 0.7, 2
+# A blank is meant where this share of its group is blank too.
+BLANK_SHARE = 0.85
 # Under a dependency this strong, a rival need only lead if the value has this many characters for each that differs.
 TWIN_STRENGTH, TWIN_LENGTH = 0.3, 2.5
 
@@ -38,14 +42,22 @@ class Keys:
         return self._found[key]
 
     def respelt(self, groups: Groups, rows: Ints) -> Bools:
-        return np.any([self.ids[at][rows] != self.originals[at][rows] for at in groups.dependency.key], axis=0)  # type: ignore[no-any-return]
+        return np.asarray(
+            np.any([self.ids[at][rows] != self.originals[at][rows] for at in groups.dependency.key], axis=0)
+        )
 
 
 def vouched(groups: Groups, keys: Keys, column: ColumnProfile) -> Bools:
     """The rows that hold the clear leader of their group."""
     needed = CLEAR_SHARE + (1 - CLEAR_SHARE) * column.shares[groups.leaders[0]]
     clear = groups.leader_counts[0] - 1 >= np.maximum(needed * groups.filled, CLEAR_ROWS)
-    return np.where(clear, groups.leaders[0], -2)[keys.of(groups)[1]] == keys.ids[groups.dependency.target]  # type: ignore[no-any-return]
+    return np.asarray(np.where(clear, groups.leaders[0], -2)[keys.of(groups)[1]] == keys.ids[groups.dependency.target])
+
+
+def usually_blank(groups: Groups, keys: Keys) -> Bools:
+    """The rows whose group is nearly all blank."""
+    others = np.append(groups.sizes.counts, 0) - 1
+    return np.asarray((groups.blanks - 1 >= np.maximum(BLANK_SHARE * others, CLEAR_ROWS))[keys.of(groups)[1]])
 
 
 def contradicted(groups: Groups, keys: Keys, column: ColumnProfile, counted: bool, among: Bools) -> Ints:
@@ -62,13 +74,15 @@ def contradicted(groups: Groups, keys: Keys, column: ColumnProfile, counted: boo
     shares, texts = column.shares, column.known.texts
     lead = RIVAL_LEAD * own * np.minimum(shares[rival] / shares[values], 1)
     beaten = rivals > lead + groups.concentration * shares[values]
+    # Errors scatter. A value that many rows of this group hold, and few others, is a true exception.
+    beaten &= (own < EXCEPTION_ROWS) | (own < EXCEPTION_LIFT * shares[values] * groups.filled[group])
     if column.numbers.share < 0.5 and groups.dependency.strength > TWIN_STRENGTH:
         close = np.flatnonzero(~beaten & (rivals > own) & (values < len(texts)))
         pairs, pair = np.unique(values[close] * len(texts) + rival[close], return_inverse=True)
         ones, others = np.divmod(pairs, len(texts))
         apart = distances(pick(texts, ones), pick(texts, others))
         beaten[close] = (TWIN_LENGTH * apart <= column.known.traits["length"][ones])[pair]
-    return rows[beaten]
+    return np.asarray(rows[beaten])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,15 +7,16 @@ import numpy as np
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from cellmend.noise.channel import Channel
-from cellmend.noise.transformations import Transformation
 from cellmend.profile.column import Features
-from cellmend.profile.near import distances, pairwise
+from cellmend.profile.near import pairwise
+from cellmend.table import Ints
 
 _FLAGS = (
     "added",
     "dropped",
     "digits_changed",
     "letters_changed",
+    "no_marks_changed",
     "case_only",
     "uniform",
     "reordered",
@@ -26,7 +27,8 @@ _FLAGS = (
 )
 
 
-def describe_edits(truths: Sequence[str], values: Sequence[str], channel: Channel) -> Features:
+def describe_edits(truths: Sequence[str], values: Sequence[str], apart: Ints, channel: Channel) -> Features:
+    """`apart` holds the edit distance of each pair."""
     heads, tails = (pairwise(scorer.similarity, truths, values) for scorer in (Prefix, Postfix))
     lengths = np.array([list(map(len, truths)), list(map(len, values))])
     tails = np.minimum(tails, lengths.min(0) - heads)
@@ -34,10 +36,11 @@ def describe_edits(truths: Sequence[str], values: Sequence[str], channel: Channe
         (truth[head : len(truth) - tail], value[head : len(value) - tail])
         for truth, value, head, tail in zip(truths, values, heads.tolist(), tails.tolist(), strict=True)
     ]
-    described = {piece: _describe(*piece, channel) for piece in set(pieces)}
-    flags = np.array([described[piece] for piece in pieces], np.float32).reshape(-1, len(_FLAGS))
+    place: dict[tuple[str, str], int] = {}
+    which = [place.setdefault(piece, len(place)) for piece in pieces]
+    flags = np.array([_describe(old, new, channel) for old, new in place], np.float32).reshape(-1, len(_FLAGS))[which]
     edits = {
-        "distance": distances(truths, values),
+        "distance": apart,
         "similarity": 1 - pairwise(Indel.distance, truths, values) / np.maximum(lengths.sum(0), 1),
         "head": heads,
         "tail_kept": tails,
@@ -48,23 +51,26 @@ def describe_edits(truths: Sequence[str], values: Sequence[str], channel: Channe
 def _describe(old: str, new: str, channel: Channel) -> tuple[float, ...]:
     """Describe the exchange of the differing middle `old` for `new`."""
     added, dropped = len(new), len(old)
-    reordered = 1 < added == dropped and sorted(old) == sorted(new)
-    case_only = old.lower() == new.lower()
-    uniform = False
-    if added == dropped > 1 and len(swaps := {pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]}) == 1:
-        uniform, (old, new) = True, swaps.pop()
-    both = (old + new)[:20]
+    reordered = uniform = case_only = False
+    if added == dropped:
+        case_only = old.lower() == new.lower()
+        reordered = added > 1 and sorted(old) == sorted(new)
+        uniform = added > 1 and old.replace(old[0], new[0]) == new
+        if uniform:
+            old, new = old[0], new[0]
+    both = old + new
     return (
         added,
         dropped,
-        sum(map(str.isdigit, both)) / max(len(both), 1),
-        sum(map(str.isalpha, both)) / max(len(both), 1),
+        both.isdigit(),
+        both.isalpha(),
+        both.isalnum(),
         case_only,
         uniform,
         reordered,
-        channel.edits.get(Transformation(old, new), 0.0),
+        channel.edits.get((old, new), 0.0),  # type: ignore[call-overload]
         channel.marks.get(new, 0.0),
         channel.marks.get(old, 0.0),
         # Names the kind of edit by what it leaves or, failing that, by what it takes. It fits a float32.
-        crc32((new or "\0" + old).encode(errors="replace")) >> 8,
+        crc32((new or "\0" + old).encode("utf-8", "replace")) >> 8,
     )

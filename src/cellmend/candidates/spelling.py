@@ -36,7 +36,7 @@ def distant_values(query: Query) -> Proposals:
     anchors = np.flatnonzero((known.counts[:most] > 1) & (known.traits["length"][:most] > 0))
     strange = query.rare[(described.traits["rarest_trigram"][query.rare] < 3) & np.isnan(described.numbers[query.rare])]
     strange = np.union1d(strange if query.column.novelty < MOSTLY_NEW else strange[:0], query.odd)
-    pairs = [(anchors[:0], anchors[:0])]
+    pairs: list[tuple[Ints, Ints]] = [(anchors[:0], anchors[:0])]
     texts = [text[:LONGEST].lower() for text in pick(known.texts, anchors)]
     bonus = 2 * np.log(known.counts[anchors], dtype=np.float32)
     for start in range(0, len(strange) if len(anchors) else 0, BATCH):

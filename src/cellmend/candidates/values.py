@@ -90,7 +90,9 @@ def typo_odds(
         column.log_share(described, truths, described.counts[truths]),
         column.log_share(described, values, peers),
     )
-    return truth - value + np.log(TYPO_RATE) + slip_log_probability(apart, described.traits["length"][truths])  # type: ignore[no-any-return]
+    return np.asarray(
+        truth - value + np.log(TYPO_RATE) + slip_log_probability(apart, described.traits["length"][truths])
+    )
 
 
 def propose(

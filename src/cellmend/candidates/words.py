@@ -37,19 +37,18 @@ def mended_words(query: Query) -> Proposals:
     def respaced(found: re.Match[str], text: str) -> Iterator[tuple[str, float]]:
         """Texts in which a space next to this word, or within it, is put back."""
         word, (start, end) = found[0], found.span()
-        before = share(word, 1)
+        lower = word.lower()
         for cut in range(2, len(word) - 1):
-            if word[:cut].lower() in words.table and word[cut:].lower() in words.table:
-                yield f"{text[: start + cut]} {text[start + cut :]}", share(word[:cut]) + share(word[cut:]) - before
+            if lower[:cut] in words.table and lower[cut:] in words.table:
+                gain = share(word[:cut]) + share(word[cut:]) - share(word, 1)
+                yield f"{text[: start + cut]} {text[start + cut :]}", gain
         if text[end : end + 1] == " " and (following := WORD.match(text, end + 1)):
-            other = following[0]
-            before += share(other, 1)
-            joined, rest = word + other, text[following.end() :]
-            yield text[:start] + joined + rest, share(joined) - before
-            for cut in (len(word) - 1, len(word) + 1):
-                if 0 < cut < len(joined):
-                    gain = share(joined[:cut]) + share(joined[cut:]) - before
-                    yield f"{text[:start]}{joined[:cut]} {joined[cut:]}{rest}", gain
+            joined = word + following[0]
+            for cut in dict.fromkeys((len(word) - 1, len(word) + 1, len(joined))):
+                parts = [part for part in (joined[:cut], joined[cut:]) if part]
+                if cut and all(part.lower() in words.table or part.lower() in listed for part in parts):
+                    gain = sum(map(share, parts)) - share(word, 1) - share(following[0], 1)
+                    yield text[:start] + " ".join(parts) + text[following.end() :], gain
 
     proposed: list[tuple[int, str, float]] = []
     for value, text in texts:

@@ -8,14 +8,14 @@ from cellmend.candidates.edits import describe_edits
 from cellmend.candidates.values import GENERATORS, typo_odds
 from cellmend.detect.suspects import FROM_ROW, Knowledge, Suspects
 from cellmend.profile.column import Features
-from cellmend.profile.near import pick
+from cellmend.profile.near import distances, pick
 from cellmend.profile.tally import ranks
-from cellmend.table import Floats, Ints
+from cellmend.table import Bools, Floats, Ints
 
 # The share of cells taken to hold another row's value before the table has been judged.
 SWAP_RATE = 0.01
-# Candidates kept for each cell, by their odds.
-KEPT = 4
+# Candidates kept for each cell: so many at most, and after the first two none whose log odds trail by this much.
+KEPT, HOPELESS = 4, 7
 
 # The four ways in which a cell can be suspect. Error rates are learned for each.
 BLANK, MISSPELT, CONFLICTING, STRANGE = SORTS = range(4)
@@ -73,16 +73,25 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
     by_row = gains.sum(0) / voices[cells]
 
     pairs, pair = np.unique(values[cells] * len(described.texts) + truths, return_inverse=True)
-    pair_values, pair_truths = (pick(described.texts, ids) for ids in np.divmod(pairs, len(described.texts)))
-    edits = describe_edits(pair_truths, pair_values, knowledge.channel)
-    as_typo = typo_odds(column, described, values[cells], truths, suspects.peers[cells], edits["distance"][pair])  # type: ignore[arg-type]
+    pair_values, pair_truths = np.divmod(pairs, len(described.texts))
+    apart = distances(pick(described.texts, pair_truths), pick(described.texts, pair_values))
+    as_typo = typo_odds(column, described, values[cells], truths, suspects.peers[cells], apart[pair])
     as_typo = np.maximum(as_typo, suspects.typo_odds)
     as_swap = column.log_share(described, truths, described.counts[truths]) + np.log(SWAP_RATE)
     as_swap = np.where(suspects.sources & FROM_ROW, np.maximum(as_swap, np.log(SWAP_RATE)), as_swap)
     odds = np.logaddexp(as_typo, as_swap) + by_row
 
     place = ranks(cells, odds)
-    kept = np.flatnonzero(place < KEPT)
+    top = np.zeros(len(values))
+    top[cells[place == 0]] = odds[place == 0]
+    kept = np.flatnonzero((place < KEPT) & ((odds > top[cells] - HOPELESS) | (place < 2)))
+    used, pair = np.unique(pair[kept], return_inverse=True)
+    edits = describe_edits(
+        pick(described.texts, pair_truths[used]),
+        pick(described.texts, pair_values[used]),
+        apart[used],
+        knowledge.channel,
+    )
     cells, truths, odds, place = cells[kept], truths[kept], odds[kept], place[kept]
     best, leading, second = np.full(len(values), -1), np.full(len(values), -30.0), np.full(len(values), -30.0)
     best[cells[place == 0]] = np.flatnonzero(place == 0)
@@ -90,10 +99,10 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
 
     echoed = _echoed(suspects, everyone, values)
     witness, from_groups = _group_features(suspects, cells, together[:, kept], own_together[:, cells], gains[:, kept])
-    features: Features = {name: each[pair[kept]] for name, each in edits.items()} | from_groups
+    features: Features = {name: each[pair] for name, each in edits.items()} | from_groups
     habits = features.pop("habit")
     features |= {f"truth_{name}": described.traits[name][truths] for name in _CANDIDATE_TRAITS}
-    features |= {f"source_{bit}": suspects.sources[kept] >> bit & 1 for bit in range(len(GENERATORS) + 3)}  # type: ignore[misc]
+    features |= {f"source_{bit}": suspects.sources[kept] >> bit & 1 for bit in range(len(GENERATORS) + 3)}
     features |= {
         "odds": odds,
         "typo_odds": as_typo[kept],
@@ -101,7 +110,7 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
         "margin": odds - np.where(place == 0, second[cells], leading[cells]),
         "echo_gain": _echoed(suspects, cells, truths) - echoed[cells],
         "word_gain": suspects.gains[kept],
-        "truth_count": described.counts[truths],  # type: ignore[dict-item]
+        "truth_count": described.counts[truths],
         "truth_share": described.counts[truths] / max(column.filled, 1),
         "truth_lead": described.counts[truths] / (suspects.peers[cells] + 1),
         "truth_cohesion": knowledge.profile.cohesion[suspects.position].take(truths, mode="clip"),
@@ -131,7 +140,7 @@ def _echoed(suspects: Suspects, cells: Ints, ids: Ints) -> Floats:
         return np.full(len(cells), np.nan)
     texts = pick(suspects.described.texts, ids)
     heard = [list(map(echo.heard, texts, pick(others, cells))) for echo, others in suspects.echoes]
-    return np.mean(heard, axis=0, dtype=np.float64)  # type: ignore[no-any-return]
+    return np.asarray(np.mean(heard, axis=0, dtype=np.float64))
 
 
 def _dependency_traits(suspects: Suspects) -> Floats:
@@ -143,7 +152,7 @@ def _dependency_traits(suspects: Suspects) -> Floats:
     return np.array([*listed, [np.nan] * len(_DEPENDENCY_TRAITS)]).T
 
 
-def _at(by_dependency: Ints | Floats, chosen: Ints) -> Floats:
+def _at(by_dependency: Bools | Ints | Floats, chosen: Ints) -> Floats:
     """Each item's entry for its chosen dependency, or NaN where that is -1."""
     if not len(by_dependency):
         return np.full(len(chosen), np.nan)
@@ -152,7 +161,7 @@ def _at(by_dependency: Ints | Floats, chosen: Ints) -> Floats:
 
 def _choose(scores: Floats) -> Ints:
     """For each item the dependency with the highest positive score, or -1."""
-    return np.vstack([np.zeros(scores.shape[1]), scores]).argmax(0) - 1  # type: ignore[no-any-return]
+    return np.asarray(np.vstack([np.zeros(scores.shape[1]), scores]).argmax(0) - 1)
 
 
 def _group_features(suspects: Suspects, cells: Ints, together: Ints, own: Ints, gains: Floats) -> tuple[Ints, Features]:
@@ -170,7 +179,7 @@ def _group_features(suspects: Suspects, cells: Ints, together: Ints, own: Ints, 
         "witness_rest": _at(rest, witness),
         "witness_own": _at(own, witness),
         "witness_gain": _at(gains, witness),
-        "witness_respelt": _at(context.respelt[:, cells], witness),  # type: ignore[arg-type]
+        "witness_respelt": _at(context.respelt[:, cells], witness),
         "worst_gain": gains.min(0, initial=0),
         "votes_for": ((together > 2 * own) * share * purity).sum(0),
         "votes_against": ((own > 0) * (own >= together) * purity).sum(0),
@@ -204,7 +213,7 @@ def _cell_features(knowledge: Knowledge, suspects: Suspects, together: Ints, lif
         | {name: np.full(len(values), value, np.float32) for name, value in constants.items()}
         | {f"chief_{name}": trait[chief] for name, trait in zip(_DEPENDENCY_TRAITS, traits, strict=True)}
         | {
-            "peers": suspects.peers,  # type: ignore[dict-item]
+            "peers": suspects.peers,
             "share": share,
             "count_excess": np.log(suspects.peers + 2) - column.summary["typical_count"],
             "length_ratio": features["length"] / max(column.summary["length"], 1),
@@ -215,7 +224,7 @@ def _cell_features(knowledge: Knowledge, suspects: Suspects, together: Ints, lif
             "clumping": (cohesion - share) / (1.001 - share),
             "disorder": profile.disorder[position].take(values, mode="clip"),
             "elsewhere": suspects.elsewhere / (suspects.peers + 1),
-            "has_home": suspects.home >= 0,  # type: ignore[dict-item]
+            "has_home": suspects.home >= 0,
             "mark": np.array(marked)[inverse],
             "voices": informed.sum(0),
             "best_lift": lifts.max(0, initial=0),

@@ -9,6 +9,7 @@ from cellmend.candidates.context import Keys
 from cellmend.detect.evidence import Evidence, weigh
 from cellmend.detect.suspects import Knowledge, find_suspects
 from cellmend.profile.column import Features
+from cellmend.profile.threads import spread
 from cellmend.table import Bools, Floats, Table
 
 
@@ -43,8 +44,11 @@ def examine(knowledge: Knowledge, chunk: Table, counted: bool, flagged: Bools | 
     for column, ids in zip(profile.columns, keys.ids, strict=True):
         if column.blank >= 0:
             row_blanks += (ids == column.blank) - np.float32(column.summary["blanks"])
-    found = (
-        find_suspects(knowledge, chunk, keys, at, counted, None if flagged is None else flagged[:, at])
-        for at in range(len(chunk.columns))
-    )
-    return Examined(chunk, tuple(weigh(knowledge, suspects, row_blanks) for suspects in found if suspects))
+
+    def column_evidence(position: int) -> Evidence | None:
+        named = None if flagged is None else flagged[:, position]
+        suspects = find_suspects(knowledge, chunk, keys, position, counted, named)
+        return weigh(knowledge, suspects, row_blanks) if suspects else None
+
+    found = spread(column_evidence, range(len(chunk.columns)), len(chunk))
+    return Examined(chunk, tuple(filter(None, found)))

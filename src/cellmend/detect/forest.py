@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cellmend.profile.column import Features
+from cellmend.profile.threads import spread
 from cellmend.table import Floats, Ints
 
 # Items scored at once: few enough for the work to stay in the processor's cache.
-BATCH = 8_192
+BATCH = 16_384
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,8 @@ class Forest:
     def probabilities(self, features: Features) -> Floats:
         columns = [features[name] for name in self.names]
         scores = np.zeros(len(columns[0]), np.float32)
-        for start in range(0, len(scores), BATCH):
+
+        def score(start: int) -> None:
             batch = scores[start : start + BATCH]
             answers = np.empty((len(columns), len(batch)), bool)
             for column, threshold, answer in zip(columns, self.thresholds, answers, strict=True):
@@ -38,4 +40,6 @@ class Forest:
                 reached += answers.view(np.uint8)[questions]
             for leaves, leaf in zip(self.leaves, reached, strict=True):
                 batch += leaves.take(leaf)
-        return 1 / (1 + np.exp(-scores.astype(np.float64)))
+
+        spread(score, range(0, len(scores), BATCH), len(scores))
+        return np.asarray(1 / (1 + np.exp(-scores.astype(np.float64))))

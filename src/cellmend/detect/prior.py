@@ -17,11 +17,13 @@ from cellmend.table import Floats
 SHIPPED = Path(__file__).with_name("prior.npz")
 # A suspect that the first look puts below this gets no second look, unless the user has corrected its column.
 SECOND_LOOK = 0.004
+# The doubt that is left when another cell of the row repeats the very characters that the repair would change.
+ECHOED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """`first` judges a cell alone, `second` knows the table's error rates and the labels, `ranker` judges candidates."""
+    """`first` judges a cell alone, `second` also knows the table's error rates and labels, `ranker` orders truths."""
 
     first: Forest
     second: Forest
@@ -60,4 +62,5 @@ def second_look(forest: Forest, features: Features) -> Floats:
     probability = features["first"].astype(np.float64)
     close = np.flatnonzero((probability > SECOND_LOOK) | (features["column_sort_surprise"] > 0.5))
     probability[close] = forest.probabilities({name: features[name][close] for name in set(forest.names)})
+    probability[features["echo_gain"] < 0] *= ECHOED
     return probability

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellmend.candidates.context import Context, Keys, contradicted, vouched
+from cellmend.candidates.context import Context, Keys, contradicted, usually_blank, vouched
 from cellmend.candidates.neighbours import displaced, homes
 from cellmend.candidates.values import GENERATORS, Texts, ValueCandidates, oddities, propose
 from cellmend.detect.lessons import Lessons
@@ -74,6 +74,9 @@ def find_suspects(
     held = chunk.columns[position].distinct()
     held_ids = texts.ids(held)
     peers = np.maximum(texts.described.counts - counted, 0)
+    if not counted:
+        # A slip that the counted table also held is not vouched for by that row.
+        peers[column.misspelt] -= 1
     if knowledge.met and not counted:
         met = knowledge.met[position]
         peers[held_ids] += np.array([met.get(text, 1) - 1 for text in held], np.int64)
@@ -83,9 +86,12 @@ def find_suspects(
     values = held_ids[chunk.columns[position].codes]
     suspect = _doubtful_values(knowledge, position, texts.described, ids, peers, proposed)[values]
     if flagged is None:
-        suspect |= _doubtful_rows(knowledge, keys, position, counted)
+        suspect |= _doubtful_rows(knowledge, keys, position, counted) & ~_newcomers(knowledge, chunk, keys, position)
     if column.summary["blanks"] > MOST_BLANK:
         suspect &= values != column.blank
+    elif column.blank >= 0 and "" not in lessons.corrections:
+        for groups in profile.groups[position][:2]:
+            suspect &= (values != column.blank) | ~usually_blank(groups, keys)
     rows = np.flatnonzero(suspect if flagged is None else flagged)
     if not len(rows):
         return None
@@ -121,6 +127,8 @@ def _doubtful_values(
     in_vocabulary = np.minimum(ids, len(column.known.texts))
     share = peers / max(column.size, 1)
     absent = (described.traits["length"][ids] == 0) | (described.traits["placeholder"][ids] > 0)
+    # Among other numbers, -1 or 999 is a number.
+    absent &= ~(described.traits["tail"][ids] > 0.02) | (described.traits["gap"][ids] > 1)
     doubtful = np.zeros(len(described.texts), bool)
     doubtful[ids] = (
         (absent & (share < MOST_BLANK) & ~(profile.cohesion[position][in_vocabulary] > MOST_COHESION))
@@ -159,6 +167,15 @@ def _doubtful_rows(knowledge: Knowledge, keys: Keys, position: int, counted: boo
         hear(STRONGER)
         doubtful |= disorderly[ids] & unvouched
     return doubtful
+
+
+def _newcomers(knowledge: Knowledge, chunk: Table, keys: Keys, position: int) -> Bools:
+    """The rows of another table whose strongest key is new and recurs. Old groups say nothing about a new thing."""
+    new, groups = np.zeros(len(chunk), bool), knowledge.profile.groups[position]
+    for key in {column for each in groups[:2] for column in each.dependency.key} if knowledge.met else ():
+        recurs = np.array([text in knowledge.met[key] for text in chunk.columns[key].distinct()], bool)
+        new |= recurs[chunk.columns[key].codes] & (keys.ids[key] == knowledge.profile.census.radix(key) - 1)
+    return new
 
 
 def _merge(

@@ -41,7 +41,7 @@ class _Reports:
     claim_shapes: Ints
 
     def winners(self, truths: Ints) -> tuple[Ints, Floats]:
-        """By thing: the value that the trusted sources give, and its share of their weight. `truths` is -1 if unknown."""
+        """By thing: the value that trusted sources give, and its share of the weight. `truths` is -1 if unknown."""
         believed, weight = truths, 1.0 * (truths >= 0)
         for _ in range(ROUNDS + 1):
             right = self.claim_values[self.claims] == believed[self.things]
@@ -118,13 +118,10 @@ def _designs(profile: Profile, ids: list[Ints], target: int, contested: list[int
         ):
             continue
         for source, column in enumerate(profile.columns):
-            if (
-                source != key
-                and source not in contested
-                and len(column.known.texts) <= min(MOST_SOURCES, len(ids[key]) / 10)
-            ):
-                if len(np.unique(ids[key] * len(column.known.texts) + ids[source])) >= ONCE * len(ids[key]):
-                    yield key, source
+            sources = len(column.known.texts)
+            few = source not in (key, *contested) and sources <= min(MOST_SOURCES, len(ids[key]) / 10)
+            if few and len(np.unique(ids[key] * sources + ids[source])) >= ONCE * len(ids[key]):
+                yield key, source
 
 
 def _beliefs(
@@ -145,7 +142,9 @@ def _beliefs(
     truths[list(told)] = column.vocabulary.ids(told.values())
 
     def predicted(fold: Ints) -> Ints:
-        return reports.winners(np.where(np.isin(np.arange(len(truths)), fold), -1, truths))[0][fold] == truths[fold]  # type: ignore[no-any-return]
+        return np.asarray(
+            reports.winners(np.where(np.isin(np.arange(len(truths)), fold), -1, truths))[0][fold] == truths[fold]
+        )
 
     # No weighing of the sources could find a truth that none of them reports.
     findable = np.unique(reports.claim_things[reports.claim_values == truths[reports.claim_things]])

@@ -82,3 +82,7 @@ def quote(text: str) -> str:
     ('a blank', "'Lyon'")
     """
     return repr(text if len(text) <= QUOTED else text[: QUOTED - 1] + "…") if text else "a blank"
+
+
+def rows_have(count: int) -> str:
+    return "1 row has" if count == 1 else f"{count:,} rows have"

@@ -1,7 +1,7 @@
 """A fitted model, and how it judges a chunk."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,7 @@ from cellmend.detect.rates import Rates
 from cellmend.detect.suspects import Knowledge
 from cellmend.detect.trust import Trust
 from cellmend.detect.verdicts import Detector, Opinions, settle, to_verdicts
+from cellmend.engine.recall import missed_share
 from cellmend.engine.study import study
 from cellmend.profile.census import Census, Chunks, count_values
 from cellmend.profile.table import Profile
@@ -70,11 +71,15 @@ class Model:
     @cached_property
     def missed(self) -> float:
         """The share of this table's errors that the findings are expected to leave out."""
-        if not self.studied.columns:
-            return 0.0
-        features = second_features(self.studied, self.first, self.rates, self.knowledge.lessons)
-        probability = second_look(shipped().second, features)
-        return float(probability[probability <= 0.5].sum() / (probability.sum() + 1))
+        sample = self.studied.chunk
+        found = self.verdicts(sample)
+        probability = found["probability"].to_numpy()
+        weak = probability[probability <= 0.5].sum() / (probability.sum() + 1)
+        unseen = missed_share(
+            sample, found, self.knowledge.channel.policy, partial(self.verdicts, counted=False), self.census.seed
+        )
+        self.__dict__["parts"] = (weak, unseen)
+        return float(1 - (1 - weak) * (1 - unseen))
 
     def _suggest(self, examined: Examined, first: Floats, given: Floats | None = None) -> list[Opinions]:
         if not examined.columns or self.census.size < FEWEST_ROWS:

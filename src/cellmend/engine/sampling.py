@@ -4,13 +4,18 @@ Cells fall into families: those of one column that are doubtful in the same way,
 A row is worth the families that it would teach about, and a family is worth less with each label that it has.
 """
 
+import re
+from bisect import bisect
+from collections import Counter
+
 import numpy as np
 
-from cellmend.candidates.context import Keys, contradicted
 from cellmend.profile.census import Census
-from cellmend.profile.table import Profile
+from cellmend.profile.groups import Groups
+from cellmend.profile.letters import FOREIGN, Letters
+from cellmend.profile.placeholders import placeholder
 from cellmend.profile.tally import Tally, scramble
-from cellmend.table import Floats, Ints, Labels, Table
+from cellmend.table import Bools, Floats, Ints, Labels, Table
 
 # What a family keeps of its worth after a label that confirms a cell, and after one that corrects it.
 AFTER_CONFIRMED, AFTER_CORRECTED = 0.35, 0.75
@@ -21,26 +26,40 @@ AFTER_SAME_GROUP = 0.2
 # How much more a row is worth if no two rows of its contested groups agree.
 DISPUTE = 3
 
-_BLANK, _FOREIGN, _MISSPELT, _CONTRADICTED = range(1, 5)
+# Rare values are doubtful in a column where they fill less than this share of the cells.
+MOST_RARE = 0.35
+# Dependencies weaker than this are not consulted. One whose purity lies between these bounds is contested.
+WEAKEST = 0.2
+CONTESTED = (0.3, 0.8)
+# How much more a column is worth once two corrections there lead to values that it does not hold.
+CONVERTED = 3
+
+_DIGITS = re.compile("[0-9]+")
+_SIZES = (1, 13, 32, 100, 10_000)
+_BLANK, _FOREIGN, _RARE, _CONTRADICTED = range(1, 5)
 
 
 def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[int]:
-    profile, sample = Profile.of(census), census.sample
+    sample = census.sample
+    if not len(sample):
+        return []
     ids = census.encode(sample)
-    keys = Keys(profile, ids)
-    families, worth = _families(profile, keys)
-    contested = [
-        each
-        for groups in profile.groups
-        for each in groups
-        if len(each.dependency.key) == 1 and 0.3 < each.purity < 0.8
-    ]
-    places = np.array([keys.of(each)[1] for each in contested]).reshape(len(contested), len(sample))
-    # One label settles a whole group, which is worth most where its rows agree least.
-    disputes = [
-        1 - (each.leader_counts[0] / (each.filled + each.blanks + 1))[at]
-        for each, at in zip(contested, places, strict=True)
-    ]
+    contradicted = np.zeros((len(ids), len(sample)), bool)
+    contested, disputes = [], []
+    for dependency, pairs in zip(census.dependencies, census.pairs, strict=True):
+        if len(dependency.key) > 1 or dependency.strength < WEAKEST:
+            continue
+        groups = Groups.of(census, dependency, pairs)
+        at = groups.sizes.find(census.key_codes(dependency.key, ids))
+        agreed = groups.leader_counts[0] / (groups.filled + 1)
+        if groups.purity > CONTESTED[0]:
+            contradicted[dependency.target] |= (agreed[at] > 0.6) & (groups.leaders[0, at] != ids[dependency.target])
+        if CONTESTED[0] < groups.purity < CONTESTED[1]:
+            contested.append(at)
+            # One label settles a whole group, which is worth most where its rows agree least.
+            disputes.append(1 - (groups.leader_counts[0] / (groups.filled + groups.blanks + 1))[at])
+    families, worth = _families(census, ids, contradicted, labels)
+    places = np.array(contested).reshape(len(contested), len(sample))
     fresh = np.ones(len(sample)) + DISPUTE * np.mean(disputes or [0], axis=0)
 
     def spend(row: int) -> None:
@@ -67,28 +86,52 @@ def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[
     return chosen
 
 
-def _families(profile: Profile, keys: Keys) -> tuple[Ints, Floats]:
+def _families(census: Census, ids: list[Ints], contradicted: Bools, labels: Labels) -> tuple[Ints, Floats]:
     """Each sampled cell's family, by [column, row], and the worth of each family."""
     families, worth, offset = [], [], 0
-    for column, groups, ids in zip(profile.columns, profile.groups, keys.ids, strict=True):
-        known, traits = column.known, column.known.traits
-        kinds = np.where(
-            traits["shape_share"] > FAMILY_SHARE, known.shapes, known.alphabets * (column.summary["shape_share"] > 0.1)
-        )
-        kinds[column.misspelt] = _MISSPELT
-        kinds[traits["foreign"] > 0] = _FOREIGN
-        kinds = np.where(traits["placeholder"] > 0, known.shapes + 1, kinds)
-        kinds[traits["length"] == 0] = _BLANK
-        kinds = kinds[ids]
-        plain = (kinds != _BLANK) & (kinds != _MISSPELT)
-        for each in groups[:2]:
-            if each.purity > 0.6:
-                kinds[contradicted(each, keys, column, True, plain)] = _CONTRADICTED
+    converted = Counter(
+        label.column for label in labels if label.wrong and label.truth not in census.vocabularies[label.column].index
+    )
+    for position, (vocabulary, held, conflicts) in enumerate(zip(census.vocabularies, ids, contradicted, strict=True)):
+        distinct, cells, counts = np.unique(held, return_inverse=True, return_counts=True)
+        texts = [vocabulary.texts[at] for at in distinct.tolist()]
+        kinds = _kinds(texts, counts)
+        if converted[position] > 1:
+            kinds += np.array([_sizes(text) for text in texts]) * (np.abs(kinds) > _CONTRADICTED)
+        kinds = kinds[cells]
+        kinds[conflicts & (kinds != _BLANK) & (kinds != _RARE)] = _CONTRADICTED
         tally = Tally.of(kinds)
         share = tally.counts / len(kinds)
         doubtful = (tally.keys > 0) & (tally.keys <= _CONTRADICTED)
         # A family that most rows belong to gets its labels without being sought.
-        worth.append(np.sqrt(share) * (1 - share) ** 2 * np.where(doubtful, 1, 0.5))
+        worth.append(
+            np.sqrt(share)
+            * (1 - share) ** 2
+            * np.where(doubtful, 1, 0.5)
+            * (CONVERTED if converted[position] > 1 else 1)
+        )
         families.append(offset + tally.find(kinds))
         offset += len(share)
     return np.array(families), np.concatenate(worth)
+
+
+def _kinds(texts: list[str], counts: Ints) -> Ints:
+    letters = Letters.of(texts)
+    shapes = letters.shapes()
+    share = Tally.gather(shapes, counts).get(shapes) / counts.sum()
+    # In free text no shape is common, and an uncommon one means nothing.
+    kinds = np.where(share > FAMILY_SHARE, shapes, letters.alphabets() * (share @ counts > 0.1 * counts.sum()))
+    rare = counts <= 1 + FAMILY_SHARE * counts.max()
+    if counts[rare].sum() < MOST_RARE * counts.sum():
+        kinds[rare & (share > 0.1) | rare & (share <= FAMILY_SHARE)] = _RARE
+    kinds[letters.total(letters.classes == FOREIGN) > 0] = _FOREIGN
+    absent = [at for at in np.flatnonzero(counts > 1).tolist() if placeholder(texts[at])]
+    kinds[absent] = shapes[absent] + 1
+    kinds[letters.lengths == 0] = _BLANK
+    return kinds
+
+
+def _sizes(text: str) -> int:
+    """The size and padding of a short text's numbers, so that a conversion is tried on all sorts before it spreads."""
+    numbers = _DIGITS.findall(text) if len(text) < 30 else []
+    return sum((2 * bisect(_SIZES, int(n)) + (n[0] == "0")) * 16**place for place, n in enumerate(numbers[:4]))

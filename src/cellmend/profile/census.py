@@ -10,6 +10,7 @@ import polars as pl
 
 from cellmend.profile.dependencies import Dependency, choose_dependencies
 from cellmend.profile.tally import Tally, scramble
+from cellmend.profile.threads import spread
 from cellmend.table import Column, Ints, Table
 
 Chunks = Callable[[], Iterable[Table]]
@@ -136,8 +137,12 @@ class Census:
     def count_pairs(self, chunk: Table) -> tuple[Tally, ...]:
         """The second pass over a chunk."""
         ids = self.encode(chunk)
-        codes = (self.pair_codes(dependency, ids) for dependency in self.dependencies)
-        return tuple(Tally.of(pairs[pairs >= 0]) for pairs in codes)
+
+        def tally(dependency: Dependency) -> Tally:
+            pairs = self.pair_codes(dependency, ids)
+            return Tally.of(pairs[pairs >= 0])
+
+        return tuple(spread(tally, self.dependencies, len(chunk)))
 
     def finish(self, pairs: tuple[Tally, ...]) -> "Census":
         return Census(self.size, self.seed, self.sample, self.vocabularies, self.dependencies, pairs)

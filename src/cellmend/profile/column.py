@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cellmend.profile.census import Vocabulary
 from cellmend.profile.letters import DIGIT, FOREIGN, LOWER, UPPER, Letters
@@ -16,7 +17,7 @@ from cellmend.profile.placeholders import placeholder
 from cellmend.profile.tally import Tally, ranks
 from cellmend.table import Floats, Ints
 
-Features = dict[str, Floats]
+Features = dict[str, NDArray[Any]]
 
 # The share of cells taken to be mistyped before the table has been judged.
 TYPO_RATE = 0.02
@@ -104,7 +105,7 @@ class ColumnProfile:
     @cached_property
     def shares(self) -> Floats:
         """By id, the one for every other text included: a smoothed share of the rows."""
-        return (np.append(self.known.counts, 0) + 0.5) / (self.size + 1)
+        return np.asarray((np.append(self.known.counts, 0) + 0.5) / (self.size + 1))
 
     @cached_property
     def novelty(self) -> float:
@@ -137,7 +138,7 @@ class ColumnProfile:
     def log_share(self, described: Described, ids: Ints, counts: Ints) -> Floats:
         """The log chance that a correct cell holds each text, given that `counts` other cells do."""
         new = np.log(self.novelty) + described.traits["log_probability"][ids]
-        return np.where(counts > 0, np.log(np.maximum(counts - 0.5, 0.5) / (self.size + 1)), new)
+        return np.asarray(np.where(counts > 0, np.log(np.maximum(counts - 0.5, 0.5) / (self.size + 1)), new))
 
     @cached_property
     def near(self) -> NearIndex:
@@ -219,6 +220,6 @@ def _describe(
         "letters": letters.total((classes == LOWER) | (classes == UPPER)) / length,
         "foreign": letters.total(classes == FOREIGN),
         "placeholder": np.fromiter(map(placeholder, texts), np.float32, len(texts)),
-    }  # type: ignore[operator]
+    }
     traits = {name: trait.astype(np.float32) for name, trait in traits.items()}
     return Described(texts, counts, parsed, keys[1], keys[2], np.maximum.reduceat(at_worst, letters.starts), traits)

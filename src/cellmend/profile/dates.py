@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property, lru_cache
 from typing import Self
 
 from cellmend.table import Ints
@@ -58,9 +59,10 @@ class DateFormat:
 
     def read(self, text: str) -> date | None:
         """The date, if the text is one in this format. Padding and a time after the date are ignored."""
-        return next((day for found, day, _ in readings(text) if found.unpadded == self.unpadded), None)
+        found = _DATE.fullmatch(text)
+        return _read(text[: found.start(6)], self.unpadded) if found else None
 
-    @property
+    @cached_property
     def unpadded(self) -> "DateFormat":
         return DateFormat(self.order, self.separators, self.month, self.long_year)
 
@@ -83,11 +85,16 @@ class DateFormat:
         return cls(best.order, best.separators, best.month, best.long_year, padding[best, True] >= padding[best, False])
 
 
+@lru_cache(maxsize=20_000)
+def _read(text: str, wanted: DateFormat) -> date | None:
+    return next((day for found, day, _ in readings(text) if found.unpadded == wanted), None)
+
+
 def readings(text: str) -> list[tuple[DateFormat, date, str]]:
     """Every way in which a text is a date, each with the time that follows it.
 
-    >>> [str(day) for _, day, _ in readings("03/04/2021")], [str(day) for _, day, _ in readings("13 May 2021")]
-    (['2021-03-04', '2021-04-03'], ['2021-05-13'])
+    >>> [str(day) for _, day, _ in readings("03/04/2021")], [str(day) for _, day, _ in readings("13 Jun 2021")]
+    (['2021-03-04', '2021-04-03'], ['2021-06-13'])
     """
     found = _DATE.fullmatch(text)
     if not found:
@@ -108,10 +115,17 @@ def readings(text: str) -> list[tuple[DateFormat, date, str]]:
             continue
         digits = [part for part in (month, day) if part.isdigit()]
         padded = False if any(len(part) == 1 for part in digits) else any(part[0] == "0" for part in digits) or None
-        dates.append((DateFormat(order, (one, other), _january(month), len(year) == 4, padded), when, time))
+        dates += [
+            (DateFormat(order, (one, other), name, len(year) == 4, padded), when, time) for name in _januaries(month)
+        ]
     return dates
 
 
-def _january(month: str) -> str:
-    name = "" if month.isdigit() else "jan" if len(month) == 3 else "january"
-    return name.upper() if month.isupper() else name.capitalize() if month.istitle() else name
+def _januaries(month: str) -> list[str]:
+    """How January is written where this month is written so. "May" is both short and long."""
+    names = (
+        [""]
+        if month.isdigit()
+        else ["jan"] * (len(month) == 3) + ["january"] * (len(month) > 3 or month.lower() == "may")
+    )
+    return [name.upper() if month.isupper() else name.capitalize() if month.istitle() else name for name in names]

@@ -54,7 +54,7 @@ class _Rows:
         agreed = ((self.ids[one] == self.ids[other]) * weight).sum(0)
         chance = (self.share[one] * weight).sum(0)
         explained = (agreed - chance) / (weight.sum(0) - chance + 2)
-        return (explained - 0.7 / np.sqrt(len(one))) * covered**0.4  # type: ignore[no-any-return]
+        return np.asarray((explained - 0.7 / np.sqrt(len(one))) * covered**0.4)
 
 
 def choose_dependencies(ids: Sequence[Ints], size: int) -> tuple[Dependency, ...]:

@@ -85,7 +85,8 @@ class Groups:
     @cached_property
     def filled(self) -> Floats:
         """By group: the other filled rows that a row is compared with, and those that the prior adds."""
-        return np.maximum(np.append(self.sizes.counts, 0) - self.blanks - 1, 0) + min(self.concentration, 3.0)
+        others = np.maximum(np.append(self.sizes.counts, 0) - self.blanks - 1, 0)
+        return np.asarray(others + min(self.concentration, 3.0))
 
     def together(self, keys: Ints, values: Ints) -> Ints:
         """How many counted rows hold each key with each value."""
@@ -102,7 +103,7 @@ class Groups:
         counts, others = self.pairs.counts, self.sizes.get(keys) - 1
         agreed = np.bincount(values, counts * (counts - 1) / np.maximum(others, 1), self.radix)
         rows = np.bincount(values, counts * (others > 0), self.radix)
-        return agreed / np.where(rows > 0, rows, np.nan)  # type: ignore[no-any-return]
+        return np.asarray(agreed / np.where(rows > 0, rows, np.nan))
 
     def disorder(self) -> tuple[Floats, Floats]:
         """For each group: how far its leader's share falls short of the usual one, and the weight of that evidence."""

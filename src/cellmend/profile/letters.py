@@ -61,7 +61,7 @@ class Letters:
 
     def spread(self, per_text: Ints | Floats) -> Ints:
         """A number for each text, repeated for each of its characters and its end."""
-        return np.repeat(per_text, self.lengths + 1)  # type: ignore[return-value]
+        return np.repeat(per_text, self.lengths + 1)
 
     def total(self, per_character: Ints | Floats | Bools) -> Ints:
         return np.add.reduceat(per_character, self.starts)
@@ -97,7 +97,7 @@ class Letters:
         terms = self.points * _POWERS[self.positions]
         through = np.cumsum(terms)
         through -= self.spread(through[self.starts] - terms[self.starts])
-        return through - terms + (self.spread(self.total(terms)) - through) * _INVERSE  # type: ignore[no-any-return]
+        return np.asarray(through - terms + (self.spread(self.total(terms)) - through) * _INVERSE)
 
     def anagrams(self) -> Ints:
         """A hash of a text's ASCII letters and digits in any order and case."""

@@ -1,34 +1,58 @@
-"""English words and how common they are, from the list that symspellpy ships."""
+"""Words and how common they are, from wordfreq's lists. These count names and places, as a dictionary would not."""
 
+import gzip
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.metadata import distribution
+from importlib.util import find_spec
+from pathlib import Path
 
-import numpy as np
-import polars as pl
+import msgpack
 
 from cellmend.profile.letters import Letters
 from cellmend.profile.near import NearIndex
 
+# A word is listed if it makes up at least 10 ** -RAREST of running text. Below that, misspellings crowd in.
+RAREST = 7
 # Any listed word counts as spelt right, but only the commonest are offered as corrections.
 OFFERED = 40_000
+OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Words in lower case, commonest first, and the share of running text that each makes up."""
+    """The share of running text that each lower-cased word makes up, commonest first."""
 
-    words: list[str]
     shares: dict[str, float]
 
     @cached_property
+    def words(self) -> list[str]:
+        return [word for word in list(self.shares)[:OFFERED] if word.isalpha()]
+
+    @cached_property
     def near(self) -> NearIndex:
-        return NearIndex.of(Letters.of(self.words[:OFFERED]))
+        return NearIndex.of(Letters.of(self.words))
+
+
+def _read(name: str) -> dict[str, float]:
+    """Read one list: after a header, the words of each centibel of frequency. Importing wordfreq takes far longer."""
+    package = find_spec("wordfreq")
+    assert package is not None and package.origin is not None
+    packed = gzip.decompress(Path(package.origin).with_name("data").joinpath(f"{name}.msgpack.gz").read_bytes())
+    unpacker = msgpack.Unpacker()
+    unpacker.feed(packed)
+    steps = unpacker.read_array_header() - 1
+    unpacker.skip()
+    shares: dict[str, float] = {}
+    for centibels in range(min(steps, 100 * RAREST + 1)):
+        shares |= dict.fromkeys(unpacker.unpack(), 10 ** (-centibels / 100))
+    return shares
 
 
 @cache
 def english() -> Lexicon:
-    listing = distribution("symspellpy").locate_file("symspellpy/frequency_dictionary_en_82_765.txt")
-    words, counts = pl.read_csv(str(listing), separator=" ", has_header=False, quote_char=None)
-    listed = words.to_list()
-    return Lexicon(listed, dict(zip(listed, np.divide(counts.to_numpy(), counts.sum()).tolist(), strict=True)))
+    return Lexicon(_read("large_en"))
+
+
+@cache
+def foreign_words() -> frozenset[str]:
+    return frozenset().union(*(_read(f"small_{language}") for language in OTHER_LANGUAGES))

@@ -27,7 +27,7 @@ def distances(ones: Sequence[str], others: Sequence[str]) -> Ints:
 
 def slip_log_probability(distance: Ints, length: Ints | Floats) -> Floats:
     """The log chance that a mistyped text comes out as one given text: each edit is one of about 15 a character."""
-    return -np.log(15.0 * np.maximum(length, 2)) * distance**0.85  # type: ignore[no-any-return]
+    return np.asarray(-np.log(15.0 * np.maximum(length, 2)) * distance**0.85)
 
 
 def pick(texts: Sequence[str], ids: Ints) -> list[str]:
@@ -57,7 +57,7 @@ class NearIndex:
         return cls(Tally(hashes[starts], sizes), owners[starts], owners[starts + (sizes > 1)])
 
     def neighbours(self, letters: Letters, most: int) -> tuple[Ints, Ints]:
-        """Pairs of a text's position and an indexed text's, with the `most` earliest for each. Most are one slip apart."""
+        """Pairs of a text's position and an indexed text's, nearly all one slip apart: the `most` earliest each."""
         hashes, owners = _hashes(letters)
         order = np.argsort(hashes)  # Sorted look-ups stay in the cache.
         at = self.hashes.find(hashes[order])

@@ -40,7 +40,7 @@ def decimals(text: str, mark: str = ".") -> int:
 def magnitudes(numbers: Floats) -> Ints:
     """A key for each number's sign and half-decade."""
     size = np.floor(2 * np.log10(np.abs(np.nan_to_num(numbers)) + 1e-20)) + 100
-    return (size * np.sign(np.nan_to_num(numbers))).astype(np.int64)
+    return np.asarray(size * np.sign(np.nan_to_num(numbers)), np.int64)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ TYPICAL_VALUES = 300
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """`groups` lists each column's dependencies, strongest first. In their keys, a misspelling counts as its original."""
+    """`groups` lists each column's dependencies, strongest first. A misspelt key counts as its original."""
 
     census: Census
     columns: tuple[ColumnProfile, ...]
@@ -102,7 +102,8 @@ def _merge_misspelt_keys(
     if not any(columns[column].misspelt.size for column in dependency.key):
         return pairs
     radix = census.radix(dependency.target)
-    (rest, values), keys, scale = np.divmod(pairs.keys, radix), 0, 1
+    rest, values = np.divmod(pairs.keys, radix)
+    keys, scale = np.zeros_like(rest), 1
     for column in reversed(dependency.key):
         rest, ids = np.divmod(rest, census.radix(column))
         keys, scale = keys + columns[column].originals[ids] * scale, scale * census.radix(column)

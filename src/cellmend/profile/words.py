@@ -78,7 +78,7 @@ class Words:
 
     @cached_property
     def usual_familiarity(self) -> list[tuple[float, float]]:
-        """For each column: the share of its words that are in the lexicon, and of those that are nowhere else at all."""
+        """For each column: the share of its words that are in the lexicon, and the share found nowhere else."""
         shares = []
         for counts in self.columns:
             unlisted, total = list(filterfalse(english().shares.__contains__, counts)), counts.total() + 1

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cellmend.detect.verdicts import quote
+from cellmend.detect.verdicts import quote, rows_have
 from cellmend.profile.column import ColumnProfile
 from cellmend.table import Kind
 
@@ -66,15 +66,15 @@ def _support(case: Case) -> str | None:
     if case.corrected:
         return f"you corrected this value to {truth} in another row"
     if case.truth_count:
-        own = f", and {_rows(case.peers + 1)} this value" if case.near else ""
-        return f"{_rows(case.truth_count)} {truth}{own}"
+        own = f", and {rows_have(case.peers + 1)} this value" if case.near else ""
+        return f"{rows_have(case.truth_count)} {truth}{own}"
     return f"{truth} is {'nearly the same and ' if case.near else ''}more like the other values of {case.name}"
 
 
 def _oddity(case: Case, kind: Kind, column: ColumnProfile) -> str:
     if kind == "missing":
         held = f"{quote(case.value)} stands for no value" if case.value else "the cell is blank"
-        return f"{held}, while {1 - (case.peers + 1) / max(column.size, case.peers + 1):.0%} of the rows hold something else"
+        return f"{held}, unlike {1 - min((case.peers + 1) / column.size, 1):.0%} of the rows"
     if kind == "misplaced":
         return f"{quote(case.value)} looks like a value of {case.home}"
     if case.number == case.number and column.numbers.share > 0.5 and kind == "outlier":
@@ -84,8 +84,4 @@ def _oddity(case: Case, kind: Kind, column: ColumnProfile) -> str:
         return f"the {case.peers + 1:,} rows with {quote(case.value)} have less in common than those of other values"
     if case.shape_share < 0.05:
         return f"{case.shape_share:.1%} of the other values of {case.name} are written like this one"
-    return f"{_rows(case.peers + 1)} this value, and its characters are unusual in {case.name}"
-
-
-def _rows(count: int) -> str:
-    return "1 row has" if count == 1 else f"{count:,} rows have"
+    return f"{rows_have(case.peers + 1)} this value, and its characters are unusual in {case.name}"

@@ -1,8 +1,10 @@
 """From doubtful cells to opinions, each with a suggestion where one is likely enough, and a reason."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cellmend.candidates.values import CORRECTED
 from cellmend.detect.evidence import BLANK, Evidence
@@ -66,7 +68,7 @@ def _cases(chunk: Table, evidence: Evidence, cells: Ints, listed: Choices, chose
     suspects, names = evidence.suspects, chunk.names
     described, values = suspects.described, suspects.values[cells]
 
-    def of_chosen(per_choice: Floats | Ints, missing: int = 0) -> Ints:
+    def of_chosen(per_choice: NDArray[Any], missing: int = 0) -> NDArray[Any]:
         picked = np.full(len(cells), missing, per_choice.dtype)
         picked[chosen >= 0] = per_choice[chosen[chosen >= 0]]
         return picked

@@ -11,7 +11,7 @@ from typing import Self
 
 from cellmend.detect.conventions.absent import printed_nulls, sentinel_dates, sentinel_numbers
 from cellmend.detect.conventions.convention import SURE, Convention, Judge
-from cellmend.detect.conventions.formats import date_formats, lost_zeros, number_formats, separators
+from cellmend.detect.conventions.formats import date_formats, lost_zeros, number_formats, scale_slips, separators
 from cellmend.detect.conventions.garbled import garbled_text
 from cellmend.detect.conventions.spelling import misspelt_words
 from cellmend.detect.conventions.twins import abbreviations, case_twins, padding, punctuation_twins, truncations
@@ -30,6 +30,7 @@ CONVENTIONS: tuple[Callable[[Convention], Judge | None], ...] = (
     case_twins,
     date_formats,
     number_formats,
+    scale_slips,
     lost_zeros,
     punctuation_twins,
     separators,

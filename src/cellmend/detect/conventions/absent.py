@@ -61,7 +61,7 @@ def sentinel_numbers(convention: Convention) -> Judge | None:
         for text, number in zip(held, parse(held, numbers.mark).tolist(), strict=True):
             low, high = np.quantile(numbers.ordered[numbers.ordered != number], [0.005, 0.995])
             if max(low - number, number - high) > BEYOND * (high - low) > 0:
-                reason = f"{quote(text)} looks like a code for no value: the other numbers lie from {low:,.6g} to {high:,.6g}"
+                reason = f"{quote(text)} looks like a code for no value: the rest run from {low:.6g} to {high:.6g}"
                 opinions[text] = Opinion(POSSIBLE, "missing", reason)
         return opinions
 

@@ -16,6 +16,9 @@ MAJORITY = 0.6
 # The same for the marks within a code, and for its width, which vary for good reasons more often.
 CLEAR_MAJORITY = 0.85
 SURVEYED_VALUES = 1_000
+# Slips of scale are sought where the quartiles lie within this factor, which rules out a heavy tail, and
+# beyond a gap of this factor with no number in it.
+TIGHT, GAP = 4, 8
 
 _QUANTITY = re.compile(r"([$€£¥] ?)?([-+]?[0-9][0-9.,]*?)( ?(?:[%°€$£]|[^\W\d_]{1,9}\.?))?")
 _MULTIPLES = {"k", "m", "b", "bn", "mm", "million", "billion", "thousand"}
@@ -39,11 +42,11 @@ def date_formats(convention: Convention) -> Judge | None:
             found = readings(text)
             if not found or any(each.unpadded == usual.unpadded for each, _, _ in found):
                 continue
-            # The same marks in another order could be a typo as well, and an order that the text leaves open stays open.
+            # The same marks in another order could be a typo. An order that the text leaves open stays open.
             days = {(day, time) for _, day, time in found}
             alike = any((each.separators, each.month) == (usual.separators, usual.month) for each, _, _ in found)
             chance, (day, time) = POSSIBLE if alike else LIKELY, days.pop()
-            opinions[text] = Opinion(chance, "format", reason, *(() if days else (usual.write(day) + time, chance)))  # type: ignore[arg-type]
+            opinions[text] = Opinion(chance, "format", reason, *(() if days else (usual.write(day) + time, chance)))
         return opinions
 
     return judge
@@ -97,6 +100,38 @@ def number_formats(convention: Convention) -> Judge | None:
         reason = f"most numbers in this column are written like {quote(next(filter(None, column.known.texts)))}"
         mended = {text: mend(text) for text in texts if before + after or text not in plain}
         return {text: Opinion(LIKELY, "format", reason, truth, LIKELY) for text, truth in mended.items() if truth}
+
+    return judge
+
+
+def scale_slips(convention: Convention) -> Judge | None:
+    """A second cluster of numbers, across an empty gap, that a power of ten moves onto the first."""
+    numbers = convention.column.numbers
+    if numbers.share < 0.9 or len(numbers.ordered) < 30:
+        return None
+    lower, middle, upper = numbers.quantiles(0.25, 0.5, 0.75)
+    if not 0 < upper < TIGHT * lower:
+        return None
+    positive = numbers.ordered[numbers.ordered > 0]
+    clusters = np.split(positive, np.flatnonzero(positive[1:] > GAP * positive[:-1]) + 1)
+    body = next(cluster for cluster in clusters if cluster[0] <= middle <= cluster[-1])
+    slips = []
+    for cluster in clusters:
+        power = round(np.log10(middle / np.median(cluster)))
+        moved = cluster * 10.0**power
+        if len(cluster) >= 3 and abs(power) in (2, 3, 6) and np.mean((moved >= body[0]) & (moved <= body[-1])) > 0.9:
+            slips.append((cluster[0] / 2, cluster[-1] * 2, power))
+
+    def judge(texts: list[str]) -> dict[str, Opinion]:
+        opinions = {}
+        for text, number in zip(texts, parse(texts, numbers.mark).tolist(), strict=True) if slips else ():
+            for low, high, power in slips:
+                if low <= number <= high:
+                    truth = numbers.write(float(f"{number * 10.0**power:.14g}"))
+                    side = "smaller" if power > 0 else "larger"
+                    reason = f"it is among a few numbers {10 ** abs(power):,} times {side} than the rest"
+                    opinions[text] = Opinion(LIKELY, "format", reason, truth, LIKELY)
+        return opinions
 
     return judge
 

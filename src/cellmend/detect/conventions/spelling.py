@@ -7,13 +7,15 @@ from rapidfuzz.distance import Prefix
 from cellmend.detect.conventions.convention import LIKELY, Convention, Judge
 from cellmend.detect.verdicts import Opinion, quote
 from cellmend.profile.letters import LONGEST
-from cellmend.profile.lexicon import english
+from cellmend.profile.lexicon import english, foreign_words
 from cellmend.profile.words import WORD, cased_like
 
 # Shorter words are one slip from too many others.
 SHORTEST = 6
 # A column with fewer of its words in the lexicon holds names, codes or another language.
 LEAST_LISTED = 0.6
+# The share of a column's unlisted words that look like slips, below which each is trusted less.
+SLIPS_AMONG_UNLISTED = 0.3
 
 _VOWELS = "aeiouy"
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -46,7 +48,15 @@ def misspelt_words(convention: Convention) -> Judge | None:
         odds = {
             word: (log_odds(word, found.word), found.word) for word, found in words.respell(unlisted, position).items()
         }
-        slips = {word: found for word, found in odds.items() if found[0] > 0}
+        # Where most unlisted words are nothing like a slip, they are names, and so are the few that look like one.
+        doubt = min(
+            0.0, log((sum(lead > 0 for lead, _ in odds.values()) + 2) / (len(unlisted) + 2) / SLIPS_AMONG_UNLISTED)
+        )
+        slips = {
+            word: (lead + doubt, truth)
+            for word, (lead, truth) in odds.items()
+            if lead + doubt > 0 and word not in foreign_words()
+        }
         opinions = {}
         for text in texts if slips else ():
             if slips.keys().isdisjoint(WORD.findall(text[:LONGEST].lower())) or "@" in text or "://" in text:

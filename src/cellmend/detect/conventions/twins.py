@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from cellmend.detect.conventions.convention import LIKELY, POSSIBLE, SURE, Convention, Judge
-from cellmend.detect.verdicts import Opinion, quote
+from cellmend.detect.verdicts import Opinion, quote, rows_have
 from cellmend.profile.lexicon import english
 from cellmend.profile.words import WORD
 
@@ -31,8 +31,7 @@ _CASES: dict[str, Callable[[str], bool]] = {
 
 
 def _outnumbers(convention: Convention, twin: str, text: str) -> str:
-    rows = convention.count(twin)
-    return f"{rows:,} {'row has' if rows == 1 else 'rows have'} {quote(twin)}, and {max(convention.count(text), 1):,} this spelling"
+    return f"{rows_have(convention.count(twin))} {quote(twin)}, and {max(convention.count(text), 1):,} this spelling"
 
 
 def padding(convention: Convention) -> Judge:

@@ -24,6 +24,7 @@ from cellmend.table import Kind, Label, Labels, Table
 CONFORMING = 0.8
 # The chance that a program is right where one correction suggests it, and where nothing checked looked like the value.
 SUGGESTED, UNLIKE = 0.55, 0.7
+GAP_DOUBT = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,9 @@ class Programs:
             if ordinary and not respelt and (absent or mended < 3):
                 return None
             kind, guess = "missing" if absent else "typo" if respelt else "format", ordinary and not respelt
+            if absent and truth:
+                # Labels that fill a few gaps alike may have met the commonest of many truths.
+                exact *= mended / (mended + GAP_DOUBT)
             witnesses += absent and not truth and self.column.blank >= 0
         if witnesses < 2:
             wrong = SUGGESTED

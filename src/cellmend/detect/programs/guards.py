@@ -8,6 +8,9 @@ from typing import Protocol
 
 from cellmend.profile.letters import layout, shape
 
+# A lone correction of a number or code, among this many correct cells, speaks only for values laid out just like it.
+EXCEPTIONAL = 5
+
 _NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]+)?")
 _VIEWS = {
     "anything": lambda text: "",
@@ -47,9 +50,15 @@ def _numbers(text: str) -> list[float]:
     return list(map(float, _NUMBER.findall(text)))
 
 
-def guards(examples: Sequence[str], exceptions: Sequence[str]) -> Iterator[Guard]:
-    """Guards that hold for all the examples, widest first."""
-    yield Alike("anything", frozenset({""}))
+ANYTHING = Alike("anything", frozenset({""}))
+
+
+def guards(examples: Sequence[str], exceptions: Sequence[str], confirmed: int) -> Iterator[Guard]:
+    """Guards that hold for all the examples, widest first. `confirmed` counts the column's cells known to be right."""
+    if len(examples) == 1 and confirmed >= EXCEPTIONAL and any(map(str.isdigit, examples[0])) and len(examples[0]) < 30:
+        yield Alike("layout", frozenset(map(layout, examples)))
+        return
+    yield ANYTHING
     if len(examples) > 1 and (box := _box(examples, exceptions)):
         yield box
     for view, look in list(_VIEWS.items())[1:]:

@@ -1,16 +1,18 @@
 """From one column's labels to the guarded programs that explain its systematic errors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from cellmend.detect.programs.guards import Guard, guards
-from cellmend.detect.programs.rewrites import Map, Rewrite, suggested_by
+from cellmend.detect.programs.guards import ANYTHING, Guard, guards
+from cellmend.detect.programs.rewrites import Map, Replace, Rewrite
+from cellmend.detect.programs.search import suggested_by
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.dates import DateFormat
 from cellmend.profile.letters import shape
+from cellmend.profile.near import pick
 from cellmend.profile.placeholders import placeholder
 from cellmend.table import Label
 
@@ -43,7 +45,7 @@ class Program:
 
     @property
     def merit(self) -> float:
-        return len(self.examples) - DAMAGE * self.damaged - 0.3 * self.misses
+        return len(self.examples) - DAMAGE * self.damaged - 0.3 * self.misses - 0.2 * (self.guard != ANYTHING)
 
 
 def synthesise(labels: Sequence[Label], column: ColumnProfile) -> list[Program]:
@@ -86,8 +88,10 @@ def _guarded(rewrites: tuple[Rewrite, ...], outputs: dict[str, str | None], labe
     if not examples:
         return None
     others = [label for label in changed if label not in examples]
-    best = None
-    for guard in guards([label.value for label in examples], [label.value for label in others if not label.wrong]):
+    best, confirmed = None, sum(not label.wrong for label in labels)
+    for guard in guards(
+        [label.value for label in examples], [label.value for label in others if not label.wrong], confirmed
+    ):
         caught = [label.wrong for label in others if guard(label.value)]
         program = Program(rewrites, guard, examples, sum(caught), len(caught) - sum(caught))
         if program.merit > (best.merit if best else 0):
@@ -104,7 +108,12 @@ def _credible(program: Program, column: ColumnProfile) -> Program | None:
     values = {label.value for label in program.examples}
     slip = OSA.distance(first.value, first.truth) == 1 and _letters(first.value) != _letters(first.truth)
     absent = not first.value or bool(placeholder(first.value))
-    if len(values) == 1 and (slip or absent or not general):
+    reworded = (
+        bool(general)
+        and isinstance(general[0], Replace)
+        and bool(_letters(general[0].old) and _letters(general[0].new))
+    )
+    if len(values) == 1 and (slip or absent or reworded or not general):
         general = (Map(first.value, first.truth),) if Map(first.value, first.truth) in program.rewrites else ()
     # Random typos agree by chance: the same letter is added twice, or the last one is.
     elif slip and len(values) < 3 and shape(first.value) != shape(first.truth) + "9":
@@ -112,26 +121,20 @@ def _credible(program: Program, column: ColumnProfile) -> Program | None:
     if not general:
         return None
     rewrites = tuple(rewrite for rewrite in general if type(rewrite) is type(general[0]))
-    known = column.known
-    step = 1 + len(known.texts) // SURVEYED_VALUES
-    pairs = [
-        (at, rewrites[0](known.texts[at]))
-        for at in range(0, len(known.texts), step)
-        if known.texts[at] and program.guard(known.texts[at])
-    ]
-    pairs = [
-        (at, output) for at, output in pairs if output and output != known.texts[at] and known.texts[at] not in values
-    ][:300]
-    conformity = 0.0
-    if pairs:
-        ids, outputs = np.array([at for at, _ in pairs]), [output or "" for _, output in pairs]
-        after = column.describe(outputs).traits
-        counts = np.append(known.counts, 0)[column.vocabulary.ids(outputs)]
-        usual = [
-            after[name] > 1.3 * known.traits[name][ids] for name in ("layout_share", "shape_share", "alphabet_share")
-        ]
-        conformity = float(np.mean(np.any([*usual, counts > known.counts[ids]], axis=0)))
-    return Program(rewrites, program.guard, program.examples, program.misses, program.damaged, conformity)
+    return replace(program, rewrites=rewrites, conformity=_conformity(replace(program, rewrites=rewrites), column))
+
+
+def _conformity(program: Program, column: ColumnProfile) -> float:
+    known, taught = column.known, {label.value for label in program.examples}
+    surveyed = range(0, len(known.texts), 1 + len(known.texts) // SURVEYED_VALUES)
+    ids = np.array([at for at in surveyed if known.texts[at] not in taught and program.changes(known.texts[at])], int)
+    if not len(ids):
+        return 0.0
+    outputs = [program.rewrites[0](text) or "" for text in pick(known.texts, ids)]
+    after = column.describe(outputs).traits
+    commoner = np.append(known.counts, 0)[column.vocabulary.ids(outputs)] > known.counts[ids]
+    usual = [after[name] > 1.3 * known.traits[name][ids] for name in ("layout_share", "shape_share", "alphabet_share")]
+    return float(np.mean(np.any([*usual, commoner], axis=0)))
 
 
 def _letters(text: str) -> str:

@@ -1,0 +1,37 @@
+"""How many errors a model misses: spoil cells that it believes correct with the table's own noise, and judge them."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from cellmend.noise.augment import augment
+from cellmend.noise.policy import Policy
+from cellmend.table import Table
+
+# Rows that are spoiled, one cell in each. More would narrow an estimate that is rough for other reasons.
+TRIALS = 300
+
+
+def missed_share(
+    sample: Table, found: pl.DataFrame, policy: Policy, judge: Callable[[Table], pl.DataFrame], seed: int
+) -> float:
+    """`found` holds the verdicts of the sample. Errors are made in the columns that have them, by Algorithm 4."""
+    rng = np.random.default_rng(seed)
+    found = found.filter(pl.col("probability") > 0.5)
+    if found.is_empty() or not len(policy):
+        return 0.0
+    rows, columns = rng.integers(len(sample), size=TRIALS), rng.choice(found["column"].to_numpy(), TRIALS)
+    flagged = set(found.select("row", "column").iter_rows())
+    sound = np.array([cell not in flagged for cell in zip(sample.rows[rows].tolist(), columns.tolist(), strict=True)])
+    rows, columns = rows[sound], columns[sound].tolist()
+    cells = [column.read(rows) for column in sample.columns]
+    correct = [cells[column][at] for at, column in enumerate(columns)]
+    spoiled = dict(augment(correct, 0, lambda at, rng: policy.spoil(correct[at], rng), 0.5, rng))
+    if not spoiled:
+        return 0.0
+    for at, text in spoiled.items():
+        cells[columns[at]][at] = text
+    probes = Table.from_frame(pl.DataFrame({str(at): texts for at, texts in enumerate(cells)}), 0, sample.names)
+    caught = set(judge(probes).filter(pl.col("probability") > 0.5).select("row", "column").iter_rows())
+    return sum((at, columns[at]) not in caught for at in spoiled) / len(spoiled)

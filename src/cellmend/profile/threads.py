@@ -1,0 +1,24 @@
+"""Share array work between cores. numpy lets go of the interpreter's lock, so threads are enough."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import polars as pl
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# With shorter arrays, threads spend more time handing the lock over than they save.
+LEAST_LENGTH = 30_000
+# The Python between array operations runs on one core, so more threads than this only add memory.
+MOST_THREADS = 4
+
+
+def spread(work: Callable[[Item], Result], items: Iterable[Item], length: int) -> list[Result]:
+    """Map over items whose work is on arrays of about this length. `POLARS_MAX_THREADS` bounds the threads too."""
+    threads = min(pl.thread_pool_size(), MOST_THREADS)
+    if length < LEAST_LENGTH or threads < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))

@@ -1,0 +1,152 @@
+import random
+from datetime import date
+
+import numpy as np
+import polars as pl
+import pytest
+
+import cellmend
+from cellmend import engine
+from cellmend.table import Label, Table
+from examples.make_orders import orders, spoil
+from tests.tables import CITIES, changes, drawn, findings, shipments
+
+
+def messy(rows=600, seed=0):
+    rng = random.Random(seed)
+    table = orders(rows, 1, date(2026, 3, 1), rng)
+    truth = pl.DataFrame(table)
+    spoil(table, rng)
+    return pl.DataFrame(table), truth
+
+
+def test_one_chunk_and_seven_give_equal_verdicts():
+    dirty, truth = messy()
+    table = Table.from_frame(dirty)
+    labels = tuple(Label(row, at, dirty[row, at], truth[row, at]) for row in range(40) for at in range(dirty.width))
+
+    def verdicts(parts):
+        chunks = [table.take(rows) for rows in np.array_split(np.arange(len(table)), parts)]
+        model = engine.learn(engine.count(lambda: chunks), labels, table.take(np.arange(40)))
+        return pl.concat(map(model.verdicts, chunks))
+
+    assert verdicts(1).height > 40
+    assert verdicts(1).equals(verdicts(7))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_most_errors_are_put_right_and_nothing_else_changes(seed):
+    dirty, truth = messy(seed=seed)
+    cleaned = cellmend.clean(dirty).table
+    before, after, true = (frame.to_numpy() for frame in (dirty, cleaned, truth))
+    assert (after == true)[after != before].all()
+    assert (after != before).sum() > 0.5 * (before != true).sum()
+    assert cellmend.clean(cleaned).findings["applied"].sum() <= 2
+    assert cellmend.clean(truth).findings.is_empty()
+
+
+def test_a_typo_is_mended_and_its_reason_cites_the_rows():
+    table = shipments()
+    row = table["city"].index("Birmingham")
+    table["city"][row] = "Birmxngham"
+    others = table["zip"].count("35233") - 1
+    (found,) = findings(table).values()
+    assert (found["kind"], found["suggestion"], found["applied"]) == ("typo", "Birmingham", True)
+    assert found["reason"] == f"{others} of the {others} other rows with zip '35233' have city 'Birmingham'"
+
+
+@pytest.mark.parametrize(
+    ("wrong", "kind"), [("", "missing"), ("N/A", "missing"), ("Knoxville", "conflict"), ("shipped", "misplaced")]
+)
+def test_a_row_says_what_its_cell_should_hold(wrong, kind):
+    dirty, truth = messy()
+    row = next(at for at in range(600) if dirty.row(at) == truth.row(at) and truth[at, "city"] == "Madison")
+    table = dirty.to_dict(as_series=False) | {"status": drawn(["packed", "shipped"], 600)}
+    table["city"][row] = wrong
+    found = findings(table)[row, "city"]
+    assert (found["kind"], found["suggestion"]) == (kind, "Madison")
+
+
+def test_values_that_traded_columns_are_put_back():
+    dirty, truth = messy()
+    row = next(at for at in range(600) if dirty.row(at) == truth.row(at))
+    table = dirty.to_dict(as_series=False)
+    table["city"][row], table["product"][row] = table["product"][row], table["city"][row]
+    found = findings(table)
+    assert [found[row, name]["suggestion"] for name in ("city", "product")] == [
+        truth[row, "city"],
+        truth[row, "product"],
+    ]
+
+
+def test_a_rare_value_with_its_own_code_is_left_alone():
+    table = shipments()
+    for name, value in zip(table, ("44024", "Madisen", "packed", "41.0"), strict=True):
+        table[name] += [value] * 2
+    assert not changes(table)
+
+
+def test_a_rare_value_that_its_row_spells_out_is_left_alone():
+    dirty, _ = messy()
+    states = ["AK" if row % 60 == 0 else "AL" for row in range(600)]
+    table = dirty.with_columns(region=pl.Series(states)).with_columns(key=pl.col("region") + "_" + pl.col("sku"))
+    assert not {column for _, column in changes(table.to_dict(as_series=False))} & {"key"}
+
+
+def test_the_commonest_value_for_a_gap_is_never_applied():
+    dirty, _ = messy()
+    table = dirty.to_dict(as_series=False) | {
+        "country": [{0: "?", 1: ""}.get(row % 50, "United States") for row in range(600)]
+    }
+    assert "country" not in {column for _, column in changes(table)}
+
+
+def test_heavy_tails_optional_fields_and_close_ids_are_no_errors():
+    rng = random.Random(0)
+    table = shipments() | {
+        "id": [f"INV-{20000 + row}" for row in range(400)],
+        "claim": [f"{rng.lognormvariate(6, 2):.2f}" for _ in range(400)],
+        "note": [rng.choice(["", "", "", "call first", "fragile"]) for _ in range(400)],
+    }
+    assert not findings(table)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_small_table_gets_sound_findings(seed):
+    rng = random.Random(seed)
+    pool = [
+        "",
+        " ",
+        "0",
+        "-1",
+        "1e400",
+        "٣",
+        "²",
+        "a\0b",
+        "é" * 300,
+        "2020-02-30",
+        "1,5",
+        "x\ny",
+        None,
+        *CITIES.values(),
+    ]
+    rows = rng.choice([0, 1, 2, 5, 40, 120])
+    frame = pl.DataFrame(
+        {
+            str(at): pl.Series(rng.choices(rng.sample(pool, rng.randint(1, 9)), k=rows), dtype=pl.String)
+            for at in range(rng.randint(1, 6))
+        }
+    )
+    labels = {
+        row: {rng.choice(frame.columns): rng.choice(pool) or ""} for row in cellmend.sample(frame, n=rng.choice([1, 8]))
+    }
+    found = cellmend.clean(frame, labels=labels).findings
+    assert found["probability"].is_between(0.5, 1).all()
+    assert (found["confidence"].fill_null(0) <= found["probability"]).all()
+    assert not found.select("row", "column").is_duplicated().any()
+
+
+def test_a_table_of_one_column_is_cleaned():
+    values = drawn(list(CITIES.values()))
+    values[:6] = ["Sacramneto", "Knoxvile", "Albuquerqe", "Birminghm", "Missuola", "Madisonn"]
+    assert findings({"x": values})[0, "x"]["suggestion"] == "Sacramento"
