@@ -4,13 +4,15 @@ import secrets
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
 from cellmend.cli.options import CLEANING, INPUT, TELLING, Cleaning, Input, TableArgument
 from cellmend.errors import InputError, needs_extra
 
+# Cells judged at a time. A review holds two models while it learns, so it trades a little speed for memory.
+CHUNK_CELLS = 150_000
 # A saved model has these built in.
 FITTING = ("rules", "model", "seed")
 # A review ends with its own of these.
@@ -52,6 +54,7 @@ def review(
         raise InputError(f"a review learns from the table itself, so --model takes a name: {', '.join(NAMES)}")
     with listen(port) as listener:
         scan = reading.open(source)
+        scan.chunk_rows = max(CHUNK_CELLS // len(scan.names), 1)
         cleaned = beside(scan, "cleaned")
         folder = folder or (beside(scan, "review", ".csv") or Path("cellmend.review.csv")).with_suffix("")
         with progress(scan, TELLING) as begin:
@@ -69,8 +72,8 @@ def review(
         print(f"Every step is saved in {printable(str(folder))}. Press Ctrl+C to stop.", flush=True)
         if not no_browser:  # Some browsers hold the call until they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        with closing(opened), suppress(KeyboardInterrupt):
-            serve(build(opened, invocation, token, port), listener)
+        with suppress(KeyboardInterrupt):
+            serve(opened, build(opened, invocation, token, port), listener)
 
 
 def _given(options: Cleaning | Input) -> Iterator[tuple[str, list[str]]]:

@@ -11,8 +11,7 @@ from cellmend.decide import Decision
 from cellmend.decide.notes import counted
 from cellmend.errors import InputError, shown
 from cellmend.labels.checked import UNKNOWN
-from cellmend.review.desk import Review
-from cellmend.review.sheet import Sheet
+from cellmend.review.desk import Review, StaleError
 from cellmend.review.snapshot import HIGHEST, LOWEST
 from cellmend.review.spotcheck import SAMPLE
 from cellmend.review.steps import Step
@@ -26,16 +25,22 @@ TEACHING = 3
 
 @dataclass(frozen=True)
 class Teach:
-    """The true text of a row's cells, by position. Those left out are unknown, and with none the row is skipped."""
+    """The true text of a row's cells, by position. Those left out are unknown, and with none the row is skipped.
+
+    `known` is how many labels the row had when it was shown.
+    """
 
     row: int
     truths: dict[int, str]
     surprising: bool = False
+    known: int = 0
 
     def step(self, review: Review) -> Step:
         labels, place = _labels(review, self.row, self.truths), review.sheet.places[self.row]
         if not labels:
             return Step("skipped", f"Skipped {place}", row=self.row)
+        if review.now.work.labels_in(self.row) != self.known:
+            raise StaleError(f"{place} was answered in another tab meanwhile, and that answer stands")
         wrong = sum(label.wrong for label in labels)
         summary = f"Checked {place}: {counted(wrong, 'correction') if wrong else 'nothing wrong'}"
         return Step("taught", summary, labels, row=self.row, surprising=self.surprising)
@@ -67,7 +72,7 @@ class Decide:
     def step(self, review: Review) -> Step:
         cells = review.shown(self.version).filter(pl.col("key") == self.key)
         if cells.is_empty() or not (self.row is None or self.row in cells["row"]):
-            raise InputError("that finding was not on the page; reload it")
+            raise StaleError("that finding was not on the page; look again")
         row, name, value, suggestion = cells.select("row", "column", "value", "suggestion").row(0)
         column = review.scan.names.index(name)
         truth = {"accept": suggestion, "reject": value, "edit": self.text}[self.choice]
@@ -80,8 +85,8 @@ class Decide:
         ruled = {label.row for label in review.now.work.labels if label.column == column}
         rows = [row for row in cells["row"] if row not in ruled]
         if not rows:
-            raise InputError("those cells have been decided already; undo that step in History to change them")
-        everywhere = is_everywhere(review.sheet, cells)
+            raise StaleError("those cells have been decided already; undo that step in History to change them")
+        everywhere = is_everywhere(review, cells.filter(pl.col("row").is_in(rows)), first.truth)
         labels = tuple(Label(row, column, value, first.truth) for row in (rows[:TEACHING] if everywhere else rows))
         replacement = first.truth if first.wrong else None
         decisions = [Decision(name, value, replacement, everywhere, None if everywhere else suggestion)]
@@ -131,7 +136,7 @@ class Judge:
             next((r for r in check.repairs if (r.row, r.column) == (self.row, self.column)), None) if check else None
         )
         if repair is None:
-            raise InputError("that repair is not in the spot check; look again")
+            raise StaleError("that repair is not in the spot check; look again")
         place = review.sheet.places[self.row]
         if self.choice == "skip":
             return Step("judged", f"Could not judge the repair in {place}", repairs=(repair,))
@@ -140,11 +145,18 @@ class Judge:
         return Step("judged", f"{_told(review, labels[0])}, {place}", labels, repairs=(repair,))
 
 
-def is_everywhere(sheet: Sheet, cells: pl.DataFrame) -> bool:
-    """Whether a decision about this group of findings is remembered for its value wherever that occurs."""
-    group = cells.head(1).with_columns(cells=pl.lit(cells.height))
-    column = sheet.table.columns[sheet.table.names.index(group["column"][0])]
-    return bool(holds_everywhere(group, [Table((column,), sheet.table.rows)])[0])
+def is_everywhere(review: Review, cells: pl.DataFrame, truth: str | None) -> bool:
+    """Whether a decision about this group of findings is remembered for its value wherever that occurs.
+
+    Cells with the same value, for which the user has given the same `truth` already, count as part of the group.
+    """
+    table, value = review.sheet.table, cells["value"][0]
+    at = table.names.index(cells["column"][0])
+    agreeing = sum(
+        label.column == at and label.value == value and label.truth == truth for label in review.now.work.labels
+    )
+    group = cells.head(1).with_columns(cells=pl.lit(cells.height + agreeing))
+    return bool(holds_everywhere(group, [Table((table.columns[at],), table.rows)])[0])
 
 
 def _labels(review: Review, row: int, truths: Mapping[int, str]) -> Labels:

@@ -1,5 +1,6 @@
-"""A review in progress: steps go to disk at once, and a thread of its own learns from them."""
+"""A review in progress: steps go to disk at once, and the model learns from them behind the page."""
 
+import gc
 import logging
 import threading
 from dataclasses import replace
@@ -19,6 +20,12 @@ from cellmend.review.steps import Step, Work
 
 # Lists of findings that are kept after they were shown. A page that is older is asked to look again.
 REMEMBERED = 16
+# A wait without an end would not hear Ctrl+C, whose handler polars replaces.
+WAKE_SECONDS = 0.2
+
+
+class StaleError(InputError):
+    """An answer to a page that no longer shows how things stand."""
 
 
 class Review:
@@ -36,7 +43,6 @@ class Review:
         work = self._work()
         examination = first.examination if work.teaches_as(self._start) else learn(first.examination, work)
         self.now = Snapshot(0, self._journal.entries, work, work, examination, rows_to_teach(examination, work))
-        threading.Thread(target=self._keep_learning, name="learning", daemon=True).start()
 
     def _carry_over(self) -> None:
         # Decisions that the user brought by name outrank those that were merely left in the folder.
@@ -67,7 +73,7 @@ class Review:
 
     def shown(self, version: int) -> pl.DataFrame:
         if (findings := self._shown.get(version)) is None:
-            raise InputError("this page was out of date, so nothing was decided; look again")
+            raise StaleError("this page was out of date, so nothing was decided; look again")
         return findings
 
     def caught_up(self) -> Snapshot:
@@ -93,11 +99,12 @@ class Review:
             self.now = replace(self.now, version=self.now.version + 1, **changes)
             self._changed.notify_all()
 
-    def _keep_learning(self) -> None:
-        """Steps that arrive during one round are all learned in the next."""
+    def keep_learning(self) -> None:
+        """Learn until the review is closed. Steps that arrive during one round are all learned in the next."""
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._closed or self.now.learning or self._out_of_rows())
+                while not (self._closed or self.now.learning or self._out_of_rows()):
+                    self._changed.wait(WAKE_SECONDS)
                 if self._closed:
                     return
                 now = self.now
@@ -115,6 +122,8 @@ class Review:
     def _learn(self, now: Snapshot) -> None:
         work, examination, effects = now.work, now.examination, now.effects
         if now.learning:
+            gc.collect()  # Drawn pages leave cycles that hold earlier models, which are large.
             examination = learn(examination, work)
             effects += (effect_of(now.examination, examination, work, len(work.taught) - len(now.learned.taught)),)
+        _ = examination.model.judge.missed  # It is worked out on first use, which should not be in a click.
         self._publish(learned=work, examination=examination, effects=effects, queue=rows_to_teach(examination, work))

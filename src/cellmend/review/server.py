@@ -17,7 +17,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from cellmend.errors import InputError
 from cellmend.report import environment
 from cellmend.review.answers import Correct, Decide, Draw, Judge, Teach, Threshold
-from cellmend.review.desk import Review
+from cellmend.review.desk import Review, StaleError
 from cellmend.review.export import Export, Invocation, export
 from cellmend.review.guard import HOST, Guard
 from cellmend.review.snapshot import HIGHEST, LOWEST
@@ -37,6 +37,8 @@ SWITCH_SECONDS = 0.0001
 
 def build(review: Review, invocation: Invocation, token: str, port: int) -> Guard:
     app, templates = FastAPI(openapi_url=None), environment("cellmend.review")
+    for name in VIEWS:  # Compiled now, so that no first click waits for it.
+        templates.get_template(f"{name}.html")
     exports: list[Export] = []
     exporting = threading.Lock()
     fixed = {"review": review, "names": review.scan.names, "invocation": invocation, "exports": exports, "link": _link}
@@ -44,7 +46,7 @@ def build(review: Review, invocation: Invocation, token: str, port: int) -> Guar
 
     @app.exception_handler(InputError)
     def refuse(request: Request, error: InputError) -> Response:
-        return JSONResponse({"message": str(error)}, 400)
+        return JSONResponse({"message": str(error)}, 409 if isinstance(error, StaleError) else 400)
 
     @app.exception_handler(RequestValidationError)
     def misread(request: Request, error: RequestValidationError) -> Response:
@@ -110,12 +112,23 @@ def listen(port: int) -> socket.socket:
         raise InputError(f"port {port} is in use or not allowed; choose another, or leave out --port") from None
 
 
-def serve(app: Guard, listener: socket.socket) -> None:
-    """Answer until the process is interrupted."""
+def serve(review: Review, app: Guard, listener: socket.socket) -> None:
+    """Answer until the process is interrupted.
+
+    Learning stays in this thread, where Ctrl+C can stop it and the memory that the first cleaning freed is used again.
+    """
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # A full collection stops every thread, and need not go through the word lists again.
     # An access log would print the token.
     config = uvicorn.Config(
         app, log_level="error", access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=1
     )
-    uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    answering = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+    answering.start()
+    try:
+        review.keep_learning()
+    finally:
+        review.close()
+        server.should_exit = True
+        answering.join()

@@ -42,7 +42,7 @@ class Sheet:
 
     @classmethod
     def of(cls, scan: Scan) -> Self:
-        table = Table.concat(list(scan.chunks()))
+        table = Table.concat([part.data for part in scan.parts()])
         # Finding a line's number reads the file, which is too slow to do at each click.
         places = pl.Series(scan.source.places(range(len(scan))) if len(scan) else [], dtype=pl.String)
         return cls(table, places.str.replace(r"^cell [A-Z]+", "row "))

@@ -67,6 +67,7 @@ class Snapshot:
         decided = [(d.column, d.value, d.replacement) for d in self.work.policy.decisions if d.replacement is not None]
         cells = pl.DataFrame(labelled, {"row": pl.Int64, "column": text}, orient="row")
         groups = pl.DataFrame(decided, {"column": text, "value": text, "suggestion": text}, orient="row")
+        groups = groups.with_columns(confidence=1.0)  # The model may suggest the same change elsewhere, less surely.
         findings = self.result.findings.with_columns(KEY, pl.col("value").fill_null(""))
         for ruled in (cells, groups):
             findings = findings.join(ruled, on=ruled.columns, how="anti", maintain_order="left")

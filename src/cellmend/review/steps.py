@@ -64,6 +64,9 @@ class Work:
             check,
         )
 
+    def labels_in(self, row: int) -> int:
+        return sum(label.row == row for label in self.labels)
+
     def teaches_as(self, other: Self) -> bool:
         """Whether a model would find the same suspects after both."""
         return self.labels == other.labels and self.policy.decisions == other.policy.decisions

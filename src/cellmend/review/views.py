@@ -77,7 +77,7 @@ def groups(review: Review, now: Snapshot, address: Address) -> Context:
     evidence = review.sheet.evidence(cell["row"], column, cell["suggestion"], cell["reason"])
     return context | {
         "group": group,
-        "everywhere": is_everywhere(review.sheet, cells),
+        "everywhere": is_everywhere(review, cells, group["suggestion"]),
         "within": within,
         "cell": cell,
         "evidence": evidence,

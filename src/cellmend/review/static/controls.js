@@ -52,6 +52,7 @@ function confirmRow() {
   const cells = readRow().filter((cell) => !cell.unsure);
   send("teach", {
     row: Number($("#row").dataset.row),
+    known: Number($("#row").dataset.known),
     truths: Object.fromEntries(cells.map((cell) => [cell.field.dataset.column, cell.truth])),
     surprising: cells.some((cell) => cell.truth !== cell.proposed),
   });

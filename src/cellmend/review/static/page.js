@@ -2,6 +2,7 @@
 
 const POLL_MS = 300;
 const TOAST_MS = 4000;
+const STALE = 409;
 
 const token = new URLSearchParams(location.search).get("token");
 const $ = (selector, within = document) => within.querySelector(selector);
@@ -18,7 +19,7 @@ async function request(path, query = "", body) {
   if (!$("#offline").hidden) throw new Error("the review has stopped");
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.message ?? "the server failed; see its terminal");
+  throw new Error(refusal.message ?? "the server failed; see its terminal", { cause: response.status });
 }
 
 function here() {
@@ -92,8 +93,11 @@ async function send(path, body, working) {
     await show();
     toast(message);
   } catch (error) {
+    if (error.cause === STALE) {
+      $("#editor").close();
+      await show();
+    }
     if (!$("#editor").open) toast(`Not saved: ${error.message}`, true);
-    if (!$("#editor").open && !$("#row") && $("#offline").hidden) await show();
     return error.message;
   } finally {
     sending = false;
