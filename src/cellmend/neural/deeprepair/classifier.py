@@ -1,0 +1,43 @@
+"""The attribute classifier (the report's section 3.4): which column a value belongs to."""
+
+import jax
+import numpy as np
+import optax
+from jax import Array
+from scipy.sparse import csr_array
+
+from cellmend.neural.layers import Perceptron, in_blocks, lottery, train
+from cellmend.table import Bools, Floats
+
+HIDDEN = 64
+STEPS, BATCH, RATE = 500, 128, 0.01
+# The report keeps a candidate only for its likeliest column, which fails for a value that two columns share.
+# Here any column passes that is at least this likely beside the best. Higher also turns away right candidates.
+ADMITTED = 0.01
+BLOCK = 2_048
+
+
+def train_classifier(values: Floats, counts: csr_array, rng: np.random.Generator) -> Perceptron:
+    """`counts` is [value, column]. A value's target is spread evenly over the columns that hold it."""
+    draw = lottery(np.sqrt(counts.sum(axis=1)), BATCH, rng)
+
+    def batch() -> list[Floats]:
+        at = draw()
+        homes = (counts[at].toarray() > 0).astype(np.float32)
+        return [values[at], homes / homes.sum(axis=1, keepdims=True)]
+
+    return train(Perceptron.new(rng, values.shape[1], HIDDEN, HIDDEN, counts.shape[1]), _loss, batch, STEPS, RATE)
+
+
+def admitted(classifier: Perceptron, values: Floats) -> Bools:
+    """[value, column]: whether the value could stand in the column."""
+    probabilities = in_blocks(_probabilities, classifier, [values], BLOCK)
+    return probabilities >= ADMITTED * probabilities.max(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def _probabilities(classifier: Perceptron, values: Array) -> Array:
+    return jax.nn.softmax(classifier(values))
+
+
+def _loss(classifier: Perceptron, values: Array, homes: Array) -> Array:
+    return optax.softmax_cross_entropy(classifier(values), homes).mean()  # type: ignore[no-any-return]

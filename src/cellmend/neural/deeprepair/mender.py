@@ -1,0 +1,136 @@
+"""DeepRepair's second phase: what each suspect cell should hold, and how sure that is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from cellmend.detect.verdicts import quote
+from cellmend.neural.counts import Counts
+from cellmend.neural.deeprepair.candidates import Proposer
+from cellmend.neural.deeprepair.estimates import Estimator
+from cellmend.neural.deeprepair.ranker import ballot, rank, train_ranker
+from cellmend.neural.deeprepair.reading import Scales
+from cellmend.neural.deeprepair.space import Space
+from cellmend.neural.layers import Perceptron
+from cellmend.neural.pool import WRONG, Pool
+from cellmend.neural.pretrained import Pretrained
+from cellmend.neural.rows import Rows
+from cellmend.neural.schooling import Spoil
+from cellmend.table import Bools, Floats, Ints, Kind
+
+# Clean cells that are hidden from the embeddings and spoiled, to learn confidences from: their share and number.
+QUIZ_SHARE, MOST_QUIZZED = 0.08, 3_000
+# What a labelled error weighs against a manufactured one.
+LABELLED_WORTH = 5.0
+# A candidate less likely than this is not suggested, and one less likely than the second gives way to an estimate.
+WORTH_SUGGESTING, BETTER_THAN_ESTIMATE = 0.2, 0.5
+# A value that this many other rows hold is replaced only on the evidence of its row.
+RARE = 3
+CELLS_AT_ONCE = 1_000
+
+
+class Remedy(NamedTuple):
+    """`likelihood` is that of the suggestion, given that the cell is wrong."""
+
+    kind: Kind
+    reason: str
+    suggestion: str | None
+    likelihood: float
+    guess: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Mender:
+    proposer: Proposer
+    ranker: Perceptron
+    estimator: Estimator
+
+    @classmethod
+    def learn(
+        cls,
+        pool: Pool,
+        clean: Bools,
+        counts: Counts,
+        scales: Scales,
+        spoil: Spoil,
+        rng: np.random.Generator,
+        pretrained: Pretrained | None,
+    ) -> Self:
+        """`clean` marks the cells of the census's sample that detection passed."""
+        sample, width = Rows.of(counts.census, counts.census.sample), pool.rows.width
+        quizzed = rng.permutation(np.flatnonzero(clean))[: min(int(QUIZ_SHARE * clean.sum()) + 1, MOST_QUIZZED)]
+        positions, columns = np.divmod(quizzed, width)
+        shown = clean.copy()
+        shown[positions, columns] = False
+        space = Space.learn(sample, shown, counts.partners, int(rng.integers(2**31)), pretrained)
+        proposer = Proposer.learn(space, sample, shown, rng)
+
+        truths = sample.cells(positions, columns)
+        spoiled = [spoil(column, truth, rng) or "" for column, truth in zip(columns.tolist(), truths, strict=True)]
+        quiz = sample.take(positions).edit(np.arange(len(quizzed)), columns, spoiled)
+        lessons = list(_lessons(proposer, counts, quiz, clean[positions], columns, truths, 1.0))
+        if pool.corrections:
+            at, examples = zip(*pool.corrections[:MOST_QUIZZED], strict=True)
+            real, columns = pool.rows.take(np.array(at)), np.array([example.column for example in examples])
+            trusted = pool.status[np.array(at)] < WRONG
+            lessons += _lessons(proposer, counts, real, trusted, columns, [e.truth for e in examples], LABELLED_WORTH)
+        features, open_, true, worth = (np.concatenate(part) for part in zip(*lessons, strict=True))
+        ranker = train_ranker(features, open_, true, worth, rng)
+        return cls(proposer, ranker, Estimator.learn(sample, clean, scales, rng))
+
+    def remedies(self, rows: Rows, clean: Bools, column: int, counts: Counts, scales: Scales) -> Iterator[Remedy]:
+        """A remedy for each cell of one column of `rows`, drawn from the cells that are `clean`."""
+        candidates = self.proposer.propose(rows, clean, column, counts.partners[column])
+        cast = ballot(rows, column, candidates, counts)
+        likelihoods, estimates = rank(self.ranker, cast), self.estimator.estimate(rows, clean, column, scales)
+        # Spelling alone is evidence only for a rare word: one number is always near another.
+        slips = candidates.misspelt & (counts.frequency(rows, column) < RARE) & np.isnan(scales.read(rows, column))
+        for at, best in enumerate(likelihoods.argmax(axis=1).tolist()):
+            likelihood, text = float(likelihoods[at, best]), candidates.texts[at * likelihoods.shape[1] + best]
+            kind: Kind = "typo" if candidates.misspelt[at] else "conflict" if rows.text(at, column) else "missing"
+            if estimates and likelihood < BETTER_THAN_ESTIMATE and estimates[at].text != rows.text(at, column):
+                reason = f"estimated from the rest of the row; half of such estimates are within {estimates[at].error}"
+                yield Remedy(kind if kind == "missing" else "outlier", reason, *estimates[at][:2], True)
+            elif likelihood < WORTH_SUGGESTING:
+                yield Remedy(kind, _UNEXPLAINED[kind], None, 0.0, False)
+            else:
+                place = int((cast.together[at, best] / (cast.others[at, best] + 1)).argmax())
+                together, others = int(cast.together[at, best, place]), int(cast.others[at, best, place])
+                partner, names = int(counts.partners[column, place]), counts.census.names
+                backed = 2 * together > others
+                reason = (
+                    f"{together} of the {others} other rows with {names[partner]} {quote(rows.text(at, partner))} "
+                    f"have {names[column]} {quote(text)}"
+                    if backed
+                    else f"{_UNEXPLAINED[kind]}, and {quote(text)} is the nearest value that fits"
+                )
+                yield Remedy(kind, reason, text, likelihood, not (backed or slips[at]))
+
+
+_UNEXPLAINED = {
+    "typo": "no cell of the column that looks correct has this value",
+    "conflict": "the value does not fit the rest of its row",
+    "missing": "rows like this one have a value here",
+}
+
+
+def by_column(columns: Ints) -> Iterator[tuple[int, Ints]]:
+    """The cells of one column at a time, in parts of bounded size."""
+    for column in np.unique(columns).tolist():
+        at = np.flatnonzero(columns == column)
+        for start in range(0, len(at), CELLS_AT_ONCE):
+            yield column, at[start : start + CELLS_AT_ONCE]
+
+
+def _lessons(
+    proposer: Proposer, counts: Counts, rows: Rows, clean: Bools, columns: Ints, truths: list[str], worth: float
+) -> Iterator[tuple[Floats, Bools, Bools, Floats]]:
+    """For rows with one known error each: what the ranker sees, which candidate is true, and each cell's worth."""
+    for column, at in by_column(columns):
+        part = rows.take(at)
+        candidates = proposer.propose(part, clean[at], column, counts.partners[column])
+        cast = ballot(part, column, candidates, counts)
+        true = np.array(candidates.texts, object).reshape(cast.open.shape) == np.array(truths, object)[at, None]
+        yield cast.features, cast.open, true, np.full(len(at), worth)

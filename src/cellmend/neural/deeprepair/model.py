@@ -1,0 +1,85 @@
+"""DeepRepair as a model: detection, then correction from the cells that detection passed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from cellmend.neural.counts import Counts, choose_partners
+from cellmend.neural.deeprepair.detector import Detector
+from cellmend.neural.deeprepair.mender import Mender, by_column
+from cellmend.neural.deeprepair.reading import Scales
+from cellmend.neural.deeprepair.space import By
+from cellmend.neural.pool import Pool, randomness
+from cellmend.neural.pretrained import Pretrained
+from cellmend.neural.rows import Rows
+from cellmend.neural.spoiler import Spoiler
+from cellmend.profile.census import Census, Chunks
+from cellmend.table import VERDICTS, Ints, Labels, Table
+
+# Cells from this probability on get a verdict, and cells above the second are not used as context.
+SUSPECT, WRONG = 0.2, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    partners: Ints
+    detector: Detector
+    mender: Mender
+
+
+@dataclass(frozen=True, eq=False)
+class DeepRepair:
+    census: Census
+    learned: Learned
+
+    @classmethod
+    def fit(cls, census: Census, labels: Labels, checked: Table, embeddings: Path | None = None) -> Self:
+        rng = randomness(census)
+        pretrained = Pretrained.read(embeddings) if embeddings else None
+        pool = Pool.gather(census, labels, checked, rng)
+        counts, scales = Counts.of(census, choose_partners(census)), Scales.of(census)
+        spoil = Spoiler.learn(census, pool.examples).spoil
+        detector = Detector.train(pool, counts, scales, spoil, rng)
+
+        clean = detector.probabilities(Rows.of(census, census.sample), counts, scales) <= WRONG
+        place = {row: at for at, row in enumerate(census.sample.rows.tolist())}
+        for label in (label for label in labels if label.row in place):
+            clean[place[label.row], label.column] = not label.wrong
+        mender = Mender.learn(pool, clean, counts, scales, spoil, rng, pretrained)
+        return cls(census, Learned(counts.partners, detector, mender))
+
+    @property
+    def missed(self) -> float:
+        return self.learned.detector.calibration.missed
+
+    def meet(self, chunks: Chunks) -> Self:
+        """The network judges every table by the counts that it was trained on."""
+        return self
+
+    def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
+        rows, (counts, scales) = Rows.of(self.census, chunk, counted), self._counted
+        probabilities = self.learned.detector.probabilities(rows, counts, scales)
+        positions, columns = np.nonzero(probabilities >= SUSPECT)
+        verdicts = []
+        for column, at in by_column(columns):
+            suspects = positions[at]
+            clean, doubts = probabilities[suspects] <= WRONG, probabilities[suspects, column].tolist()
+            remedies = self.learned.mender.remedies(rows.take(suspects), clean, column, counts, scales)
+            verdicts += [
+                (row, column, doubt, kind, reason, suggestion, doubt * likelihood, guess)
+                for row, doubt, (kind, reason, suggestion, likelihood, guess) in zip(
+                    chunk.rows[suspects].tolist(), doubts, remedies, strict=True
+                )
+            ]
+        return pl.DataFrame(verdicts, VERDICTS, orient="row").sort("row", "column")
+
+    def closest(self, value: str, n: int, by: By | None) -> list[tuple[str, float]]:
+        return self.learned.mender.proposer.space.closest(value, n, by)
+
+    @cached_property
+    def _counted(self) -> tuple[Counts, Scales]:
+        return Counts.of(self.census, self.learned.partners), Scales.of(self.census)

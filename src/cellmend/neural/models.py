@@ -1,0 +1,55 @@
+"""Fit, store and restore the neural models by name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cellmend import engine
+from cellmend.neural.deeprepair import model as deeprepair
+from cellmend.neural.holodetect import model as holodetect
+from cellmend.neural.stored import Arrays, flatten, rebuild
+from cellmend.rules import Rule
+from cellmend.table import Labels, Table
+
+Neural = holodetect.HoloDetect | deeprepair.DeepRepair
+
+# Raise this with any change to what a network reads or holds: stored weights then no longer fit, and are refitted.
+VERSION = 1
+
+
+def fit(
+    name: str,
+    census: engine.Census,
+    labels: Labels,
+    checked: Table,
+    rules: Sequence[Rule] = (),
+    embeddings: Path | None = None,
+) -> Neural:
+    """Fit "holodetect" or "deeprepair" with the census's seed. Only the latter takes pretrained `embeddings`."""
+    if name == "holodetect":
+        return holodetect.HoloDetect.fit(census, labels, checked, rules)
+    return deeprepair.DeepRepair.fit(census, labels, checked, embeddings)
+
+
+def pack(model: Neural) -> tuple[dict[str, Any], Arrays]:
+    """What the model learned, as JSON and arrays. The census, labels and rules are not in it."""
+    arrays: Arrays = {}
+    return {"version": VERSION, "learned": flatten(model.learned, arrays, "learned")}, arrays
+
+
+def unpack(
+    name: str,
+    plain: dict[str, Any],
+    arrays: Arrays,
+    census: engine.Census,
+    labels: Labels,
+    checked: Table,
+    rules: Sequence[Rule] = (),
+) -> Neural:
+    """Undo `pack`, given what the model was fitted to. One stored by a release with other networks is refitted."""
+    if plain["version"] != VERSION:
+        return fit(name, census, labels, checked, rules)
+    if name == "holodetect":
+        learned = rebuild(holodetect.Learned, plain["learned"], arrays)
+        return holodetect.HoloDetect(engine.learn(census, labels, checked), tuple(rules), learned)
+    return deeprepair.DeepRepair(census, rebuild(deeprepair.Learned, plain["learned"], arrays))

@@ -1,0 +1,92 @@
+"""Rows as a network sees them: real ones, or copies with some cells mended or spoiled."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from cellmend.profile.census import Census
+from cellmend.table import Ints, Table
+
+# Cells that are described at once, at about 700 bytes each.
+CELLS_AT_ONCE = 150_000
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The arrays are [row, column]. `codes` index each column's `texts`, and `ids` its vocabulary in the census.
+
+    `counted` holds the ids with which the row entered the census, and `numbers` its row number there; both are -1
+    for a row that did not. A changed copy keeps them, so that every count can leave out the original. Otherwise a
+    network would learn to spot manufactured errors by their absence from the counts.
+    """
+
+    census: Census
+    texts: tuple[list[str], ...]
+    codes: Ints
+    ids: Ints
+    counted: Ints
+    numbers: Ints
+
+    @classmethod
+    def of(cls, census: Census, table: Table, counted: bool = True) -> Self:
+        ids = np.column_stack(census.encode(table)).astype(np.int32)
+        return cls(
+            census,
+            tuple(column.values.fill_null("").to_list() for column in table.columns),
+            np.column_stack([column.codes for column in table.columns]).astype(np.int32),
+            ids,
+            ids if counted else np.full_like(ids, -1),
+            table.rows if counted else np.full(len(table), -1),
+        )
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def width(self) -> int:
+        return len(self.texts)
+
+    def text(self, position: int, column: int) -> str:
+        return self.texts[column][int(self.codes[position, column])]
+
+    def every_cell(self) -> tuple[Ints, Ints]:
+        """All positions and columns, row by row."""
+        return np.divmod(np.arange(self.codes.size), self.width)
+
+    def cells(self, positions: Ints, columns: Ints) -> list[str]:
+        codes = self.codes[positions, columns].tolist()
+        return [self.texts[column][code] for column, code in zip(columns.tolist(), codes, strict=True)]
+
+    def distinct(self, column: int) -> tuple[list[str], Ints]:
+        """The texts that a column holds, and each row's index among them."""
+        used, inverse = np.unique(self.codes[:, column], return_inverse=True)
+        return [self.texts[column][code] for code in used.tolist()], inverse
+
+    def take(self, positions: Ints) -> "Rows":
+        arrays = (array[positions] for array in (self.codes, self.ids, self.counted, self.numbers))
+        return Rows(self.census, self.texts, *arrays)
+
+    def parts(self) -> Iterator["Rows"]:
+        """The rows in parts of bounded size: at least one, which may be empty."""
+        step = max(CELLS_AT_ONCE // self.width, 1)
+        return (self.take(np.arange(len(self))[start : start + step]) for start in range(0, max(len(self), 1), step))
+
+    def edit(self, positions: Ints, columns: Ints, new: Sequence[str]) -> "Rows":
+        texts, codes, ids = list(self.texts), self.codes.copy(), self.ids.copy()
+        for column in np.unique(columns).tolist():
+            at = np.flatnonzero(columns == column)
+            index: dict[str, int] = {}
+            added = np.array([index.setdefault(new[each], len(index)) for each in at.tolist()])
+            codes[positions[at], column] = len(texts[column]) + added
+            ids[positions[at], column] = self.census.vocabularies[column].ids(index)[added]
+            texts[column] = texts[column] + list(index)
+        return replace(self, texts=tuple(texts), codes=codes, ids=ids)
+
+    def table(self) -> Table:
+        columns = [
+            pl.Series(str(at), texts, pl.String).gather(self.codes[:, at]) for at, texts in enumerate(self.texts)
+        ]
+        return Table.from_frame(pl.DataFrame(columns), self.numbers, self.census.names)

@@ -1,0 +1,37 @@
+"""What a network learned as plain data: JSON for its structure and texts, and arrays that suit safetensors."""
+
+from dataclasses import fields, is_dataclass
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+import jax
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def flatten(value: Any, arrays: Arrays, path: str) -> Any:
+    """`value` as JSON. Its arrays are added to `arrays`, and stand there as their names."""
+    if is_dataclass(value):
+        return {each.name: flatten(getattr(value, each.name), arrays, f"{path}.{each.name}") for each in fields(value)}
+    if isinstance(value, tuple):
+        return [flatten(item, arrays, f"{path}.{at}") for at, item in enumerate(value)]
+    if isinstance(value, np.ndarray | jax.Array):
+        arrays[path] = np.ascontiguousarray(value)
+        return {"array": path}
+    return value
+
+
+def rebuild(kind: Any, plain: Any, arrays: Arrays) -> Any:
+    """Undo `flatten`. The annotations of `kind` say what is built, never the data."""
+    if isinstance(kind, UnionType):
+        return None if plain is None else rebuild(next(k for k in get_args(kind) if k is not NoneType), plain, arrays)
+    if isinstance(kind, type) and is_dataclass(kind):
+        hints = get_type_hints(kind)
+        return kind(**{each.name: rebuild(hints[each.name], plain[each.name], arrays) for each in fields(kind)})
+    if get_origin(kind) is tuple:
+        return tuple(rebuild(get_args(kind)[0], item, arrays) for item in plain)
+    if kind in (str, int, float):
+        return kind(plain)
+    return jax.device_put(arrays[plain["array"]]) if kind is jax.Array else arrays[plain["array"]]
