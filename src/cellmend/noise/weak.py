@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellmend.table import Floats, Ints, Table
+from cellmend.table import Bools, Floats, Ints, Table
 
 # The paper's threshold: the examples must be precise, and need not be many.
 ACCEPT = 0.9
@@ -26,6 +26,9 @@ SMOOTHING = 60
 DAMPING = 30
 # Cell comparisons spent on choosing context columns, which is what grows with the square of a table's width.
 COMPARISONS = 30_000_000
+# Accidents are scattered. If repairs hit this share of the rows with some value in another column, and this many
+# rows, those rows are a group with values of its own. Lower also spares a source that is often wrong.
+GROUP_SHARE, GROUP_ROWS = 0.8, 5
 
 
 class WeakRepair(NamedTuple):
@@ -42,6 +45,8 @@ def weak_repairs(table: Table, accept: float = ACCEPT) -> list[WeakRepair]:
     codes = np.stack([column.codes for column in table.columns], axis=1)
     agreement = agreements(codes)
     repairs = []
+    counts = [column.counts() for column in table.columns]
+    values, frequencies = codes + np.cumsum([0, *map(len, counts[:-1])]), np.concatenate(counts)
     for target, column in enumerate(table.columns):
         best = np.argsort(-agreement[:, target], kind="stable")[:CONTEXTS]
         best = best[(agreement[best, target] >= AGREEMENT) | (best == best[0])]
@@ -50,6 +55,7 @@ def weak_repairs(table: Table, accept: float = ACCEPT) -> list[WeakRepair]:
         sure = probabilities > accept
         if not sure.any():
             continue
+        sure[sure] = ~_in_groups(np.delete(values[positions[sure]], target, axis=1), frequencies)
         texts = column.values.fill_null("").to_list()
         repairs += [
             WeakRepair(position, target, texts[code], probability)
@@ -77,6 +83,13 @@ def agreements(codes: Ints) -> Floats:
         agreement[column] = (agreed - chance * len(twins)) / ((len(twins) + 5) * np.maximum(1 - chance, 1e-9))
     np.fill_diagonal(agreement, -np.inf)
     return agreement
+
+
+def _in_groups(values: Ints, frequencies: Ints) -> Bools:
+    """Of the repaired rows, given as their other cells' values, those that belong to a group repaired as a whole."""
+    distinct, repaired = np.unique(values, return_counts=True)
+    groups = distinct[(repaired >= GROUP_ROWS) & (repaired >= GROUP_SHARE * frequencies[distinct])]
+    return np.isin(values, groups).any(axis=1)  # type: ignore[return-value]
 
 
 def _impute(codes: Ints, contexts: list[Ints], smoothing: Floats) -> tuple[Ints, Ints, Floats]:
