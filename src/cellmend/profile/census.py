@@ -1,7 +1,8 @@
 """Everything that is counted in a table, in two passes over its chunks. Counts of chunks merge in any order."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.profile.dependencies import Dependency, choose_dependencies
+from cellmend.profile.spill import Spill
 from cellmend.profile.tally import Tally, scramble
 from cellmend.profile.threads import spread
 from cellmend.table import Column, Ints, Table
@@ -65,6 +67,12 @@ class ValueCounts:
         frames = tuple(_add_up(frames) for frames in zip(*(part.frames for part in parts), strict=True))
         return cls(sum(part.size for part in parts), frames, _draw(Table.concat([p.sample for p in parts]), seed))
 
+    @cached_property
+    def repeats(self) -> tuple[dict[str, int], ...]:
+        """For each column, the count of every text that occurs more than once."""
+        listed = (zip(frame["text"].to_list(), frame["count"].to_list(), strict=True) for frame in self.frames)
+        return tuple({text: count for text, count in each if count > 1} for each in listed)
+
     def vocabularies(self) -> tuple[Vocabulary, ...]:
         return tuple(map(_vocabulary, self.frames, self.sample.columns))
 
@@ -82,11 +90,15 @@ def _draw(table: Table, seed: int) -> Table:
     return table.take(drawn[np.argsort(table.rows[drawn])])
 
 
+def _pruned(frame: pl.DataFrame, sampled: Column) -> pl.DataFrame:
+    in_sample = pl.col("text").is_in(sampled.values.fill_null("").implode())
+    repeated = frame.filter(~in_sample, pl.col("count") > 1).sort("count", "text", descending=[True, False])
+    return pl.concat([frame.filter(in_sample), repeated.head(MOST_VALUES)])
+
+
 def _vocabulary(frame: pl.DataFrame, sampled: Column) -> Vocabulary:
     if frame.height > MOST_VALUES:
-        in_sample = pl.col("text").is_in(sampled.values.fill_null("").implode())
-        repeated = frame.filter(~in_sample, pl.col("count") > 1).sort("count", "text", descending=[True, False])
-        frame = pl.concat([frame.filter(in_sample), repeated.head(MOST_VALUES)])
+        frame = _pruned(frame, sampled)
     # Sorting a few values is quicker here than in a polars query.
     counted = sorted(zip((-frame["count"].to_numpy()).tolist(), frame["text"].to_list(), strict=True))
     return Vocabulary([text for _, text in counted], -np.array([count for count, _ in counted], np.int64))
@@ -153,12 +165,28 @@ def merge_pairs(parts: Sequence[tuple[Tally, ...]]) -> tuple[Tally, ...]:
 
 
 def count_values(chunks: Chunks, seed: int = 0) -> ValueCounts:
-    parts: list[ValueCounts] = []
-    for chunk in chunks():
-        parts.append(ValueCounts.of(chunk, seed))
-        if len(parts) > MERGE_EVERY:
-            parts = [ValueCounts.merge(parts, seed)]
-    return ValueCounts.merge(parts, seed)
+    """Exact counts, in bounded memory: of a column that had to go to disk, only those that a vocabulary keeps."""
+    with ExitStack() as stack:
+        spill = Spill(stack)
+
+        def relieved(counted: ValueCounts) -> ValueCounts:
+            return replace(counted, frames=tuple(spill.relieve(*each) for each in enumerate(counted.frames)))
+
+        parts: list[ValueCounts] = []
+        for chunk in chunks():
+            parts.append(ValueCounts.of(chunk, seed))
+            if len(parts) > MERGE_EVERY:
+                parts = [relieved(ValueCounts.merge(parts, seed))]
+        counted = ValueCounts.merge(parts, seed)
+        frames = list(counted.frames)
+        for at in spill.places:
+            frames[at] = spill.relieve(at, frames[at])
+        for at in spill.places:
+            for part in spill.parts(at):
+                # Adding "" copies the text, which would otherwise keep the whole part's in memory.
+                kept = _pruned(_add_up([frames[at], *part]), counted.sample.columns[at])
+                frames[at] = kept.with_columns(pl.col("text") + "")
+        return replace(counted, frames=tuple(frames))
 
 
 def count(chunks: Chunks, seed: int = 0) -> Census:
