@@ -54,7 +54,7 @@ def examine(
     if meet and not counted:
         progress("Counting values")
         met = count_values(view.chunks)
-        judge = Welcoming.of(model.judge.meet(view.chunks), model.census, met)
+        judge = Welcoming(model.judge.meet(met), model.census, met.repeats)
         notes += drift_notes(model.census, met, scan.names)
     verdicts, violations = judge.verdicts, 0
     given = [*rules.parse(list(model.rules), model.names, files=False), *more_rules] if model.rules else more_rules

@@ -80,5 +80,5 @@ def _scale(old: Column, new: Column) -> Iterator[str]:
 
 
 def _numbers(column: Column) -> Floats:
-    numbers = column.values.cast(pl.Float64, strict=False).to_numpy()[column.codes]
+    numbers: Floats = column.values.cast(pl.Float64, strict=False).to_numpy()[column.codes]
     return numbers[np.isfinite(numbers)]

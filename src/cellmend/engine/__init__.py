@@ -2,6 +2,6 @@
 
 from cellmend.engine.model import Model, learn
 from cellmend.engine.sampling import choose_rows
-from cellmend.profile.census import Census, Chunks, count
+from cellmend.profile.census import Census, Chunks, ValueCounts, count
 
-__all__ = ["Census", "Chunks", "Model", "choose_rows", "count", "learn"]
+__all__ = ["Census", "Chunks", "Model", "ValueCounts", "choose_rows", "count", "learn"]

@@ -18,13 +18,15 @@ from cellmend.detect.trust import Trust
 from cellmend.detect.verdicts import Detector, Opinions, settle, to_verdicts
 from cellmend.engine.recall import missed_share
 from cellmend.engine.study import study
-from cellmend.profile.census import Census, Chunks, count_values
+from cellmend.profile.census import Census, ValueCounts
 from cellmend.profile.table import Profile
 from cellmend.repair.suggest import WEAKEST, suggest
 from cellmend.table import Floats, Labels, Table
 
 # A table with fewer rows than this gives no evidence about any of them.
 FEWEST_ROWS = 5
+# Cells judged at once. Their evidence is what takes memory, and each slice repeats the work on common values.
+SLICE_CELLS = 1_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +46,18 @@ class Model:
     def census(self) -> Census:
         return self.knowledge.profile.census
 
-    def meet(self, chunks: Chunks) -> "Model":
-        """Count another table's values, so that a new value that recurs there is not taken for a slip."""
-        counts = count_values(chunks).frames
-        met = tuple(dict(frame.filter(pl.col("count") > 1).iter_rows()) for frame in counts)
-        return replace(self, knowledge=replace(self.knowledge, met=met))
+    def meet(self, met: ValueCounts) -> "Model":
+        """Learn another table's counts, so that a new value that recurs there is not taken for a slip."""
+        return replace(self, knowledge=replace(self.knowledge, met=met.repeats))
 
     def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
         """Judge a chunk. `counted` says that its rows are among those that the model was fitted to."""
+        if (slices := -(-len(chunk) * len(chunk.columns) // SLICE_CELLS)) > 1 and len(chunk) >= slices:
+            parts = np.array_split(np.arange(len(chunk)), slices)
+            return pl.concat([self._verdicts(chunk.take(part), counted) for part in parts])
+        return self._verdicts(chunk, counted)
+
+    def _verdicts(self, chunk: Table, counted: bool) -> pl.DataFrame:
         if counted and np.array_equal(chunk.rows, self.studied.chunk.rows):
             found = self._suggest(self.studied, self.first)
         else:

@@ -17,7 +17,7 @@ from cellmend.neural.pool import Pool, randomness
 from cellmend.neural.pretrained import Pretrained
 from cellmend.neural.rows import Rows
 from cellmend.neural.spoiler import Spoiler
-from cellmend.profile.census import Census, Chunks
+from cellmend.profile.census import Census, ValueCounts
 from cellmend.table import VERDICTS, Ints, Labels, Table
 
 # Cells from this probability on get a verdict, and cells above the second are not used as context.
@@ -56,7 +56,7 @@ class DeepRepair:
     def missed(self) -> float:
         return self.learned.detector.calibration.missed
 
-    def meet(self, chunks: Chunks) -> Self:
+    def meet(self, met: ValueCounts) -> Self:
         """The network judges every table by the counts that it was trained on."""
         return self
 

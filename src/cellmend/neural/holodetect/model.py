@@ -45,8 +45,8 @@ class HoloDetect:
     def missed(self) -> float:
         return self.learned.detector.calibration.missed
 
-    def meet(self, chunks: engine.Chunks) -> Self:
-        return replace(self, repairer=self.repairer.meet(chunks))
+    def meet(self, met: engine.ValueCounts) -> Self:
+        return replace(self, repairer=self.repairer.meet(met))
 
     def probabilities(self, chunk: Table, counted: bool = True) -> Floats:
         """[row, column]: the probability that each cell is wrong."""
