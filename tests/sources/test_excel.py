@@ -12,7 +12,7 @@ from openpyxl.styles import Font
 import cellmend
 from cellmend.errors import InputError
 from cellmend.sources import open_table
-from tests.orders import HEADER, REPAIRS, cells, orders, read_csv, repairs
+from tests.orders import HEADER, REPAIRS, cells, orders, read_csv, repairs, save
 
 
 def parts(path):
@@ -115,6 +115,16 @@ def test_xml_with_prefixes_and_no_cell_references_is_patched(tmp_path):
     )
     cellmend.clean(path).write(tmp_path / "out.xlsx")
     assert cells(open_table(tmp_path / "out.xlsx")) == orders(typos=False)
+
+
+def test_a_number_reads_as_excel_shows_it_and_undo_restores_every_digit(tmp_path):
+    path = save(tmp_path / "in.xlsx", ["id", "share"], [[1, 0.1234567890123456], [2, 0.5]])
+    result = cellmend.clean(path, {0: {"share": 0.25}})
+    result.write(tmp_path / "out.xlsx")
+    result.write_findings(tmp_path / "findings.csv")
+    cellmend.undo(tmp_path / "out.xlsx", tmp_path / "findings.csv", tmp_path / "back.xlsx")
+    assert result.findings["value"].to_list() == ["0.123456789012346"]
+    assert openpyxl.load_workbook(tmp_path / "back.xlsx").active["B2"].value == 0.1234567890123456
 
 
 def test_an_unknown_sheet_is_refused_with_the_nearest_name(book):

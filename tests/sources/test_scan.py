@@ -32,6 +32,11 @@ def test_a_last_row_that_is_data_stays_data(last):
     assert margins([*orders(), last]) == {}
 
 
+def test_units_below_the_header_are_set_aside_but_a_row_with_a_bad_number_is_not():
+    assert margins([["", "", "(name)", "", "EUR"], *orders()]) == {"units": [0]}
+    assert margins([["", "D14", "Hull", "", "EUR"], *orders()]) == margins([["", "", "", "", "1o.5"], *orders()]) == {}
+
+
 def test_total_is_data_where_it_is_one_of_a_columns_values():
     assert margins([[kind, "", "", "", "1.00"] for kind in ["Men", "Women", "Total"] * 20]) == {}
 

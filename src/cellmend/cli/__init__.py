@@ -48,13 +48,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             app.config = read_settings()
         return int(app(tokens, exit_on_error=False, print_error=False))
-    except (InputError, CycloptsError) as error:
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + 13
+    except (InputError, CycloptsError, OSError) as error:  # Such as a full disk under standard output.
         from cellmend.cli.terminal import complain
 
         complain(str(error))
         return 2
-    except BrokenPipeError:  # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + 13
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

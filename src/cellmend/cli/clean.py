@@ -84,6 +84,8 @@ def _undo_file(named: Path | None) -> Path:
 
 
 def _closing(result: "Result", written: dict[str, str], update: bool) -> Iterator[str]:
+    from cellmend.cli.targets import as_typed
+
     if files := [path for path in written.values() if path != "-"]:
         yield f"Wrote {', '.join(files)}."
     if update:
@@ -91,7 +93,7 @@ def _closing(result: "Result", written: dict[str, str], update: bool) -> Iterato
     elif "-o" not in written:
         yield "The database was only read. Next: write a file with -o, or the repairs into it with --update."
     elif result.outlook.suspected and not result.examination.labels:
-        yield "Next: `cellmend sample TABLE -o labels.csv`, correct those rows, and clean with --labels labels.csv."
+        yield f"Next: teach it with a few rows that you check: cellmend sample {as_typed(result.scan)} -o labels.csv"
     elif result.outlook.suspected and "--groups" not in written:
         yield "Next: decide on the suspects with --groups groups.csv, and pass that back as --decisions."
     elif result.findings.height and "--findings" not in written:

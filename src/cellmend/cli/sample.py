@@ -37,7 +37,7 @@ def sample(
         The same input and seed give the same rows.
     """
     from cellmend import api
-    from cellmend.cli.targets import beside, check_targets
+    from cellmend.cli.targets import as_typed, beside, check_targets
     from cellmend.cli.terminal import progress, tell
     from cellmend.decide.notes import counted
     from cellmend.labels import read_labels, write_labels
@@ -56,6 +56,7 @@ def sample(
         f"Wrote {counted(len(chosen), 'row')} to check to {target}"
         + (", below your earlier ones." if earlier else "."),
         "Correct the wrong cells. Every cell that you leave counts as right: type ? in one that you cannot judge,",
-        f"and delete rows that you skip. Next: cellmend clean TABLE --labels {target}",
+        "and delete rows that you skip.",
+        f"Next: cellmend clean {as_typed(scan)} --labels {target} -o OUTPUT",
     ]
     tell(telling, lines, {"output": str(target), "rows": chosen}, piped=target == "-")

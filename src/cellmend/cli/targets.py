@@ -1,6 +1,7 @@
 """Check every file that a command will write before the work starts, so that nothing of the user's is lost."""
 
 import os
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -45,6 +46,12 @@ def _holds_corrections(path: Path) -> bool:
         )
     except InputError:
         return True  # It was readable when it was written.
+
+
+def as_typed(scan: Scan) -> str:
+    """The table in a command that is suggested: its file, or a placeholder for a URL, which may hold a password."""
+    file = scan.source.file
+    return shlex.quote(file.name) if file and scan.source.format and file.path == file.given else "TABLE"
 
 
 def beside(scan: Scan, word: str, suffix: str | None = None) -> Path | None:

@@ -14,6 +14,7 @@ from cellmend.table import Table
 MIX = np.uint64(0x9E3779B97F4A7C15)
 MARGINS: dict[Margin, str] = {
     "title": "of titles and the header above the data",
+    "units": "of units below the header",
     "footer": "of totals or footnotes below the data",
     "uneven": "whose fields do not line up with the header",
     "blank": "with nothing in any cell",

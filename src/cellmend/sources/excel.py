@@ -18,7 +18,7 @@ from cellmend.sources.header import HEAD, find_header, numbered
 from cellmend.sources.sheet_xml import Address
 from cellmend.sources.source import BATCH_CELLS, Batch, Edit, Source, Trace, each_edit
 from cellmend.sources.text import BLOCK
-from cellmend.sources.typed import ColumnType, kind_of, parse, text_of
+from cellmend.sources.typed import DECIMAL, ColumnType, kind_of, parse, text_of
 from cellmend.sources.workbook import copy_workbook, opened, read_sheet
 from cellmend.table import public_names
 
@@ -30,8 +30,15 @@ TEMPORAL = ("datetime", "date", "time", "duration")
 def _text(value: Any) -> str | None:
     if type(value) is str:
         return ESCAPE.sub(lambda match: chr(int(match[1], 16)), value) if "_x" in value else value
-    whole = type(value) is float and value.is_integer() and abs(value) < LARGEST_EXACT
-    return text_of(int(value) if whole else value)
+    if type(value) is float:  # As Excel shows it: 0.1 + 0.2 is 0.3.
+        value = float(f"{value:.15g}")
+        value = int(value) if value.is_integer() and abs(value) < LARGEST_EXACT else value
+    return text_of(value)
+
+
+def _raw(value: Any) -> str:
+    """A value's kind or, for a float, the digits that its text leaves out."""
+    return repr(value) if type(value) is float else kind_of(type(value)) or ""
 
 
 class Excel(Source):
@@ -111,7 +118,7 @@ class Excel(Source):
             else ()
         )
         return [
-            Trace(f"cell {sheet_xml.reference(address)}", "error" if address in errors else kind_of(type(value)) or "")
+            Trace(f"cell {sheet_xml.reference(address)}", "error" if address in errors else _raw(value))
             for address, value in zip(addresses, values, strict=True)
         ]
 
@@ -146,6 +153,8 @@ class Excel(Source):
     def _value(self, edit: Edit) -> Any:
         if edit.value is None:
             return None
+        if edit.raw and DECIMAL.fullmatch(edit.raw) and _text(float(edit.raw)) == edit.value:
+            return float(edit.raw)
         with suppress(ValueError):
             return parse(edit.value, edit.raw) if edit.raw else self._types[edit.column].value(edit.value)
         return edit.value

@@ -48,12 +48,12 @@ class JsonLines(Source):
         # The columns are known only after a whole pass, whose batches are kept if they are small enough.
         kept, size = [], 0.0
         for columns in self._columns():
-            for key, values in zip(self.keys, columns, strict=True):
+            for key, values in columns.items():
                 sorts[key].update(map(type, values))
                 sorts[key][""] += values.count("")
             size += 0 if columns else KEPT_BYTES + 1  # Not kept, as a frame without columns forgets its height.
             if size <= KEPT_BYTES:
-                kept.append(Batch.of(list(map(_series, columns))).cells)
+                kept.append(Batch.of(list(map(_series, columns.values()))).cells)
                 size += kept[-1].estimated_size()
         self._kept = kept if size <= KEPT_BYTES else None
         self.names = tuple(_text(key) or "" for key in sorts)
@@ -88,7 +88,7 @@ class JsonLines(Source):
             raise InputError(f"{self.name} line {number}: this is not an object; put one object on each line")
         return found
 
-    def _columns(self) -> Iterator[list[list[Any]]]:
+    def _columns(self) -> Iterator[dict[str, list[Any]]]:
         """Runs of rows, as the values of each key that has been met so far."""
         for first, lines in self._lines():
             objects = [self._object(line, number) for number, line in enumerate(lines, first) if line.strip(PADDING)]
@@ -97,11 +97,11 @@ class JsonLines(Source):
             step = max(BATCH_CELLS // max(len(self.keys), 1), 1)
             for start in range(0, len(objects), step):
                 part = objects[start : start + step]
-                yield [[found.get(key) for found in part] for key in self.keys]
+                yield {key: [found.get(key) for found in part] for key in self.keys}
 
     def batches(self) -> Iterator[Batch]:
         if self._kept is None:
-            yield from (Batch.of(list(map(_series, columns))) for columns in self._columns())
+            yield from (Batch.of(list(map(_series, columns.values()))) for columns in self._columns())
         for cells in self._kept or ():
             yield Batch.of([*cells, *[[None] * cells.height] * (len(self.keys) - cells.width)])
 

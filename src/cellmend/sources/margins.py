@@ -1,4 +1,4 @@
-"""Rows that are not data: blank ones, and totals and footnotes below the table."""
+"""Rows that are not data: blank ones, units below the header, and totals and footnotes below the table."""
 
 import re
 from collections.abc import Sequence
@@ -30,6 +30,21 @@ def blank_rows(cells: pl.DataFrame) -> Ints:
     return rows
 
 
+def has_units_row(cells: pl.DataFrame) -> bool:
+    """Whether the first row holds nothing but words, such as "kg", each above a column of numbers or in brackets."""
+    if cells.height < 4 or cells.width < 2:
+        return False
+    words = {position: cell.strip() for position, cell in enumerate(cells.row(0)) if cell and cell.strip()}
+    if not words or any(NUMBER.fullmatch(word) for word in words.values()):
+        return False
+    for position, word in words.items():
+        below = [cell for cell in cells.to_series(position)[1:FOOTER].to_list() if cell]
+        numbers = 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in below) > len(below)
+        if word in below or word[0].isdigit() or not (numbers or word[0] in "(["):
+            return False
+    return True
+
+
 def footer_rows(cells: pl.DataFrame) -> int:
     """How many of the last rows are totals, footnotes, or blank rows among them."""
     tail = [[cell or "" for cell in row] for row in cells.tail(min(FOOTER, cells.height // 2)).rows()]
@@ -54,7 +69,7 @@ def _is_footer(line: Sequence[str], body: pl.DataFrame) -> bool:
         return len(words) <= max(len(line) // 2, 1)
     if filled(line) > 1 or position > 0 or len(line) < 3:
         return False
-    # A lone sentence is a footnote, unless the table's own rows are often that empty.
+    # A lone sentence or ruler is a footnote, unless the table's own rows are often that empty.
     others = sum((column.fill_null("") != "").to_numpy().astype(int) for column in body.get_columns()[1:])
     alone = (np.asarray(others) == 0) & (texts.fill_null("") != "").to_numpy()
-    return " " in label.strip() and bool(alone.mean() < 0.01)
+    return not re.fullmatch(r"\S*\w\S*", label.strip()) and bool(alone.mean() < 0.01)

@@ -3,21 +3,21 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import polars as pl
 
 from cellmend.errors import InputError, nearest, shown
 from cellmend.sources.limits import MAX_CELL, check_columns, too_long
-from cellmend.sources.margins import BODY, blank_rows, footer_rows
+from cellmend.sources.margins import BODY, blank_rows, footer_rows, has_units_row
 from cellmend.sources.source import Batch, Source
 from cellmend.table import Column, Ints, Table
 
 # Encoded chunks are kept between passes up to this many bytes, about ten million rows of 20 columns.
 KEPT_BYTES = 512 << 20
 
-Margin = Literal["title", "uneven", "footer", "blank"]
+Margin = Literal["title", "units", "uneven", "footer", "blank"]
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Scan:
         if self._kept is not None:
             yield from (self._kept if len(self._kept) == 1 else (_recoded(part, wide=True) for part in self._kept))
             return
-        margins: dict[Margin, list[Ints]] = {"title": [], "uneven": [], "footer": [], "blank": []}
+        margins: dict[Margin, list[Ints]] = {margin: [] for margin in get_args(Margin)}
         kept: list[Part] = []
         first = size = 0
         for batch, last in self._batches():
@@ -150,6 +150,7 @@ class Scan:
         cells, height = batch.cells, batch.cells.height
         found: dict[Margin, Ints] = {
             "title": np.arange(min(max(self.source.lead - first, 0), height)),
+            "units": self.source.lead + np.arange(int(not first and has_units_row(cells[self.source.lead :]))),
             "footer": np.arange(height - (footer_rows(cells) if last else 0), height),
             "uneven": np.array(batch.uneven, np.int64),
             "blank": blank_rows(cells) if cells.width > 1 else np.arange(0),
