@@ -41,8 +41,8 @@ def test_it_stays_small_for_many_findings_and_counts_those_left_out(orders_csv, 
         row=row, value=pl.lit("long " * 50) + row.cast(pl.String), applied=row % 2 == 0
     )
     write_report(tmp_path / "report.html", replace(subject, findings=many, rows=100_000))
-    assert (tmp_path / "report.html").stat().st_size < 500_000
-    assert "49,750 cells in 49,750 smaller groups" in (tmp_path / "report.html").read_text()
+    assert (tmp_path / "report.html").stat().st_size < 1_000_000
+    assert "49,500 cells in 49,500 smaller groups" in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.parametrize("rows", [0, 200])

@@ -60,4 +60,8 @@ def test_the_next_file_inherits_decisions_by_value_but_no_labels_by_row(reviewin
     assert (109, "depot", "Milbrook Yard", "Annex") in repairs(following.now.result)
     following.close()
 
+    unrelated = reviewing(save(orders_csv, ["ticket", *HEADER[1:]], orders()), learning=False)
+    assert not unrelated.now.work.policy.decisions
+    unrelated.close()
+
     assert len(reviewing(save(orders_csv, HEADER, orders()), learning=False).now.work.labels) == 1

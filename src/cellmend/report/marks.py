@@ -1,14 +1,15 @@
 """Show a value so that nothing in it hides, and mark the characters in which two values differ."""
 
+import re
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-# Characters shown of one value. Around a difference in a longer one, this much context is kept on each side.
-LONGEST, CONTEXT = 120, 24
+LONGEST = 120  # Characters shown of one value.
+PADDING = re.compile("^ +| {2,}| $")
 # Aligning takes time in the product of the lengths, so longer differences are marked whole.
 LONGEST_ALIGNED = 2_000
-# Values less alike than this share letters by chance, and marking those would be noise.
+# If less of the shorter value is kept than this, letters agree by chance, and marking the others would be noise.
 LEAST_ALIKE = 0.5
 
 
@@ -25,40 +26,39 @@ def visible(text: str | None, longest: int = LONGEST) -> str:
     """
     text = text or ""
     cut = text if len(text) <= longest else text[: longest - 1] + "…"
-    inner = cut.strip(" ")
-    before = len(cut) - len(cut.lstrip(" "))
-    return "␣" * before + _spelt(inner).replace("  ", "␣␣") + "␣" * (len(cut) - len(inner) - before)
+    return PADDING.sub(lambda spaces: "␣" * len(spaces[0]), _spelt(cut))
 
 
 def _spelt(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-def differences(before: str, after: str) -> tuple[list[Run], list[Run]]:
-    """Both values as runs of text.
+def differences(before: str, after: str, context: int) -> tuple[list[Run], list[Run]]:
+    """Both values as runs of text. In long ones, `context` characters are kept on each side of a difference.
 
-    >>> [[run.text for run in side if run.differs] for side in differences("Lyxn ", "Lyon")]
+    >>> [[run.text for run in side if run.differs] for side in differences("Lyxn ", "Lyon", 10)]
     [['x', '␣'], ['o']]
     """
-    if max(len(before), len(after)) > LONGEST_ALIGNED or Levenshtein.normalized_similarity(before, after) < LEAST_ALIKE:
+    shorter, longer = sorted([len(before), len(after)])
+    if longer > LONGEST_ALIGNED or Levenshtein.similarity(before, after) < LEAST_ALIKE * shorter:
         return [Run(visible(before), True)], [Run(visible(after), True)]
     steps = Levenshtein.opcodes(before, after)
     return (
-        _runs([Run(before[step.src_start : step.src_end], step.tag != "equal") for step in steps]),
-        _runs([Run(after[step.dest_start : step.dest_end], step.tag != "equal") for step in steps]),
+        _runs([Run(before[step.src_start : step.src_end], step.tag != "equal") for step in steps], context),
+        _runs([Run(after[step.dest_start : step.dest_end], step.tag != "equal") for step in steps], context),
     )
 
 
-def _runs(runs: list[Run]) -> list[Run]:
-    long, room = sum(len(run.text) for run in runs) > LONGEST, 2 * LONGEST
+def _runs(runs: list[Run], context: int) -> list[Run]:
+    long, room = sum(len(run.text) for run in runs) > 2 * context, LONGEST + 2 * context
     shown: list[Run] = []
-    for text, differs in runs:
+    for at, (text, differs) in enumerate(runs):
         if room <= 0:
             return [*shown, Run("…", False)]
-        if differs:
-            text = visible(text)
-        else:
-            text = _spelt(f"{text[:CONTEXT]}…{text[-CONTEXT:]}" if long and len(text) > 2 * CONTEXT else text)
-        shown += [Run(text, differs)] * bool(text)
-        room -= len(text)
+        head, tail = context * (at > 0), context * (at < len(runs) - 1)
+        if long and not differs and len(text) > head + tail + 1:
+            text = f"{text[:head]}…{text[len(text) - tail :]}"
+        if text:
+            shown.append(Run(visible(text) if differs else _spelt(text), differs))
+            room -= len(shown[-1].text)
     return shown

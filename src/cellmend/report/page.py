@@ -10,7 +10,7 @@ from cellmend.report.subject import Subject
 from cellmend.sources import PathLike, output
 
 # Groups listed of the changes and of the suspects, the largest first. This bounds the page's size.
-GROUPS = 250
+GROUPS = 500
 BRIEF_GROUPS = 8
 
 

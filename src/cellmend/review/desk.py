@@ -20,6 +20,8 @@ from cellmend.review.steps import Step, Work
 
 # Lists of findings that are kept after they were shown. A page that is older is asked to look again.
 REMEMBERED = 16
+# The next row to teach is better for having the last answer behind it, which on a small table is worth a short wait.
+SMALL_CELLS, PATIENCE_SECONDS = 50_000, 0.6
 # A wait without an end would not hear Ctrl+C, whose handler polars replaces.
 WAKE_SECONDS = 0.2
 
@@ -48,7 +50,7 @@ class Review:
         # Decisions that the user brought by name outrank those that were merely left in the folder.
         brought = {(d.column, d.value) for d in self._start.policy.decisions}
         earlier = self._journal.earlier_decisions()
-        if kept := tuple(d for d in earlier if d.column in self.scan.names and (d.column, d.value) not in brought):
+        if kept := tuple(d for d in earlier if (d.column, d.value) not in brought):
             summary = f"Carried over {counted(len(kept), 'decision')} from earlier tables"
             self._journal.add(Step("carried", summary, decisions=kept))
 
@@ -75,6 +77,13 @@ class Review:
         if (findings := self._shown.get(version)) is None:
             raise StaleError("this page was out of date, so nothing was decided; look again")
         return findings
+
+    def fresh(self) -> Snapshot:
+        """The present, after a moment for the model to learn if the table is small enough for that to do."""
+        if len(self.scan) * len(self.scan.names) <= SMALL_CELLS:
+            with self._changed:
+                self._changed.wait_for(lambda: not self.now.learning, PATIENCE_SECONDS)
+        return self.now
 
     def caught_up(self) -> Snapshot:
         """Wait until the model has learned from every step."""

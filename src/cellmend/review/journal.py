@@ -36,7 +36,7 @@ class Journal:
             self._link = sqlite3.connect(self.path, timeout=0, isolation_level=None, check_same_thread=False)
             try:
                 self._prepare()
-                self.entries = self._read("=")
+                self.entries = self._read("fingerprint = :table")
             except BaseException:
                 self.close()
                 raise
@@ -47,15 +47,16 @@ class Journal:
             raise InputError(f"{self.path} is in format {found}, from a newer cellmend; upgrade to read it")
         self._link.executescript(f"{SCHEMA}; pragma user_version = {VERSION}")
 
-    def _read(self, comparison: str) -> tuple[Entry, ...]:
-        query = f"select number, step, undone from steps where fingerprint {comparison} ? order by number"
-        lines = self._link.execute(query, [self.fingerprint])
+    def _read(self, condition: str) -> tuple[Entry, ...]:
+        query = f"select number, step, undone from steps where {condition} order by number"
+        lines = self._link.execute(query, {"table": self.fingerprint, "header": self.fingerprint.partition(":")[0]})
         return tuple(Entry(number, STEP.validate_json(step), bool(undone)) for number, step, undone in lines)
 
     def earlier_decisions(self) -> tuple[Decision, ...]:
-        """The decisions by value that were made here about other tables."""
+        """The decisions by value that were made here about other tables with the same columns."""
         with self._faults():
-            steps = [entry.step for entry in self._read("!=") if not entry.undone and entry.step.kind != "carried"]
+            entries = self._read("fingerprint != :table and fingerprint like :header || ':%'")
+        steps = [entry.step for entry in entries if not entry.undone and entry.step.kind != "carried"]
         return latest(decision for step in steps for decision in step.decisions)
 
     def add(self, step: Step) -> Entry:

@@ -67,7 +67,7 @@ def build(review: Review, invocation: Invocation, token: str, port: int) -> Guar
     def view(name: str, address: Annotated[Address, Depends()]) -> str:
         if name not in VIEWS:
             raise HTTPException(404)
-        now = review.now
+        now = review.fresh() if name == "teach" else review.now
         context = VIEWS[name](review, now, address)
         return templates.get_template(f"{name}.html").render(fixed | context, view=name, now=now, address=address)
 

@@ -48,10 +48,12 @@ class Sheet:
         return cls(table, places.str.replace(r"^cell [A-Z]+", "row "))
 
     def fingerprint(self) -> str:
+        """A digest of the header, a colon, and a digest of the cells."""
+        header = hashlib.sha256(json.dumps(sorted(self.table.names)).encode())
         digest = hashlib.sha256(self.table.rows.astype("<i8").tobytes())
         for column in self.table.columns:
             digest.update(json.dumps([column.name, column.texts().fill_null("").to_list()]).encode())
-        return digest.hexdigest()
+        return f"{header.hexdigest()}:{digest.hexdigest()}"
 
     def position(self, row: int) -> int:
         at = int(np.searchsorted(self.table.rows, row)) if 0 <= row < len(self.places) else len(self.table)
@@ -76,7 +78,10 @@ class Sheet:
             found |= holds.to_numpy()[column.codes]
         return found
 
-    def evidence(self, row: int, column: int, suggestion: str | None, reason: str) -> Evidence:
+    def evidence(
+        self, row: int, column: int, suggestion: str | None, reason: str, related: Sequence[int] = ()
+    ) -> Evidence:
+        """The `related` columns are shown in preference to the cell's neighbours."""
         at, columns = self.position(row), self.table.columns
         here = np.array([at])
         # A reason names its key as a column and the row's value there. Showing the same key keeps the two in step.
@@ -98,6 +103,6 @@ class Sheet:
         chosen = np.flatnonzero(peers & agreeing)[: WITNESSES - bool(len(against))]
         chosen = np.concatenate([chosen, against[: WITNESSES - len(chosen)]])
         nearest = sorted(range(len(columns)), key=lambda position: abs(position - column))
-        shown = list(dict.fromkeys([column, *keys, 0, *nearest]))[: max(CONTEXT, 1 + len(keys))]
+        shown = list(dict.fromkeys([column, *keys, 0, *related, *nearest]))[: max(CONTEXT, 1 + len(keys))]
         shown[1 + len(keys) :] = sorted(shown[1 + len(keys) :])
         return Evidence(shown, keys, self.lines(self.table.rows[chosen], shown))

@@ -44,8 +44,8 @@ class SpotCheck:
     def __str__(self) -> str:
         low, high = self.interval
         return (
-            f"spot check: {self.right} of {self.told} repairs drawn at random from {self.population:,} were right "
-            f"(95% interval {low:.0%} to {high:.0%})"
+            f"spot check: {self.right} of {self.told} repairs drawn at random from the {self.population:,} "
+            f"applied at the time were right (95% interval {low:.0%} to {high:.0%})"
         )
 
 

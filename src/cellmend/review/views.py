@@ -59,7 +59,7 @@ def groups(review: Review, now: Snapshot, address: Address) -> Context:
     if 0 <= address.only < len(names):
         listed = listed.filter(pl.col("column") == names[address.only])
     if address.order == "doubt":
-        listed = listed.sort("confidence", maintain_order=True)
+        listed = listed.sort(pl.col("suggestion").is_null(), "confidence", maintain_order=True)
     known = (listed["key"] == address.key).arg_true()
     page = Page.around(known[0] if len(known) else address.at, listed.height, GROUPS)
     context = {
@@ -74,7 +74,7 @@ def groups(review: Review, now: Snapshot, address: Address) -> Context:
     cells, column = now.open.filter(pl.col("key") == group["key"]), names.index(group["column"])
     within = Page.around(address.cell if len(known) else 0, cells.height, CELLS)
     cell = cells.row(within.at, named=True)
-    evidence = review.sheet.evidence(cell["row"], column, cell["suggestion"], cell["reason"])
+    evidence = review.sheet.evidence(cell["row"], column, cell["suggestion"], cell["reason"], _keys(now, column))
     return context | {
         "group": group,
         "everywhere": is_everywhere(review, cells, group["suggestion"]),
@@ -91,7 +91,7 @@ def verify(review: Review, now: Snapshot, address: Address) -> Context:
         return {"repair": None}
     finding = _by_cell(review, now, [repair.row]).get((repair.row, repair.column))
     reason = finding["reason"] if finding and finding["suggestion"] == repair.truth else ""
-    evidence = review.sheet.evidence(repair.row, repair.column, repair.truth, reason)
+    evidence = review.sheet.evidence(repair.row, repair.column, repair.truth, reason, _keys(now, repair.column))
     return {"repair": repair, "evidence": evidence, "line": review.sheet.lines([repair.row], evidence.columns)[0]}
 
 
@@ -114,6 +114,11 @@ def history(review: Review, now: Snapshot, address: Address) -> Context:
 
 def plain(review: Review, now: Snapshot, address: Address) -> Context:
     return {}
+
+
+def _keys(now: Snapshot, column: int) -> list[int]:
+    """The columns that say most about this one."""
+    return [key for each in now.examination.model.census.dependencies if each.target == column for key in each.key]
 
 
 def _by_cell(review: Review, now: Snapshot, rows: list[int]) -> dict[tuple[int, int], dict[str, Any]]:

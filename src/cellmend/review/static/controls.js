@@ -14,6 +14,7 @@ function prepare() {
     markRow();
     enter($("#row textarea"));
   }
+  if (!document.activeElement.closest(".grid")) $("#sheet")?.scrollTo({ top: 0 });
   const [list, chosen] = [$("#groups"), $("#chosen")];
   if (chosen) {
     const bottom = chosen.offsetTop + chosen.offsetHeight - list.clientHeight;
