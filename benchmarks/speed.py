@@ -35,14 +35,6 @@ import sqlite3
 frame.write_parquet("table.parquet"), frame.write_ndjson("table.jsonl"), cellmend.clean(frame).write("table.xlsx")
 frame.to_pandas().to_sql("cells", sqlite3.connect("table.db"), index=False, if_exists="replace")
 """
-CLUSTER = """
-import os, sys, pyspark.sql, cellmend.spark
-os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
-settings = {"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": 2, "spark.driver.memory": "2g"}
-spark = pyspark.sql.SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
-pl.scan_csv(table, infer_schema=False).with_row_index("row").cast({"row": pl.Int64}).sink_parquet("rows.parquet")
-frame = spark.read.parquet("rows.parquet")
-"""
 
 
 @dataclass(frozen=True)
@@ -194,11 +186,9 @@ def ml(bench: Bench) -> None:
 
 
 def spark(bench: Bench) -> None:
-    """--rows rows on two local Spark cores; CPU and memory are the Python driver's alone"""
-    bench.use_large(bench.rows)
-    bench.watch.python('cellmend.spark.fit(frame, "row")', CLUSTER)
-    write = 'cellmend.spark.clean(frame, "row")[0].write.parquet("spark", mode="overwrite")'
-    bench.watch.python(write, CLUSTER, name="cellmend.spark.clean, written as Parquet")
+    """Half of --rows on one local Spark core"""
+    table = bench.use_large(bench.rows // 2)
+    print(bench.watch.call([sys.executable, HERE / "spark_costs.py", table]), end="")
 
 
 def review(bench: Bench) -> None:
