@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol, Self, cast
+from typing import Literal, Protocol, Self, cast
 
 import polars as pl
 
@@ -11,6 +11,9 @@ from cellmend import engine
 from cellmend.api.view import View
 from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
+from cellmend.neural.pool import Pool, randomness
+from cellmend.neural.spoiler import Spoiler
+from cellmend.noise.transformations import Transformation
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike
 from cellmend.store.archive import refusing_damage
@@ -43,10 +46,31 @@ class Model:
     checked: Table
     rules: tuple[str, ...]
     missing: frozenset[str]
+    embeddings: Path | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.census.names
+
+    def policy(self, value: str) -> dict[Transformation, float]:
+        """How this table's errors would spoil `value`: HoloDetect's learned policy, likeliest transformation first."""
+        pool = Pool.gather(self.census, self.labels, self.checked, randomness(self.census))
+        return Spoiler.learn(self.census, pool.examples).policy.given(value)
+
+    def closest(
+        self, value: str, n: int = 5, by: Literal["context", "spelling"] | None = None
+    ) -> list[tuple[str, float]]:
+        """The table's values nearest to `value` in DeepRepair's embeddings, with their cosines.
+
+        By default a value that the table holds is placed by its context, and any other by its spelling.
+        """
+        if self.name != "deeprepair":
+            raise InputError(f"the model {self.name} has no embeddings to search: fit the model deeprepair")
+        if n < 1 or by not in (None, "context", "spelling"):
+            raise InputError(f"cannot list {n} values by {by}: ask for 1 or more, by context or spelling")
+        from cellmend.neural.deeprepair.model import DeepRepair
+
+        return cast(DeepRepair, self.judge).closest(value, n, by)
 
     def save(self, path: PathLike) -> None:
         """Write the model for `load`. The file holds rows and values of the table, so keep it as private."""
@@ -93,26 +117,53 @@ def check_name(name: str) -> None:
             import jax  # noqa: F401
 
 
-def train(view: View, checked: Checked, rules: Sequence[Rule], name: str, seed: int, progress: Progress) -> Model:
+def embeddings_for(model: str | Model, given: PathLike | None) -> Path | None:
+    if given is not None and model != "deeprepair":
+        raise InputError("pretrained embeddings are only used in fitting the model deeprepair: choose it, or give none")
+    return None if given is None else Path(given)
+
+
+def train(
+    view: View,
+    checked: Checked,
+    rules: Sequence[Rule],
+    name: str,
+    seed: int,
+    progress: Progress,
+    embeddings: Path | None = None,
+) -> Model:
     progress("Counting values")
     census = engine.count(view.chunks, seed=seed)
     progress("Learning")
-    return teach(name, census, view, checked, rules)
+    return teach(name, census, view, checked, rules, embeddings)
 
 
 def retrain(model: Model, view: View, checked: Checked) -> Model:
     """What `train` would give with these labels in place of the model's, without counting the table again."""
     rules = parse(list(model.rules), model.names, files=False) if model.rules else ()
-    return teach(model.name, model.census, view, checked, rules)
+    return teach(model.name, model.census, view, checked, rules, model.embeddings)
 
 
-def teach(name: str, census: engine.Census, view: View, checked: Checked, rules: Sequence[Rule]) -> Model:
+def teach(
+    name: str,
+    census: engine.Census,
+    view: View,
+    checked: Checked,
+    rules: Sequence[Rule],
+    embeddings: Path | None = None,
+) -> Model:
     """The model `name`, for a table that has been counted."""
     labels = view.labels(checked.labels)
     rows = view.checked(checked.rows, labels)
-    judge = _learn(name, census, labels, rows, rules)
-    return Model(name, judge, census, labels, rows, tuple(rule.text for rule in rules), view.missing)
+    judge = _learn(name, census, labels, rows, rules, embeddings)
+    return Model(name, judge, census, labels, rows, tuple(rule.text for rule in rules), view.missing, embeddings)
 
 
-def _learn(name: str, census: engine.Census, labels: Labels, checked: Table, rules: Sequence[Rule]) -> Judge:
-    return engine.learn(census, labels, checked)
+def _learn(
+    name: str, census: engine.Census, labels: Labels, checked: Table, rules: Sequence[Rule], embeddings: Path | None
+) -> Judge:
+    if name == "fast":
+        return engine.learn(census, labels, checked)
+    from cellmend.neural import models
+
+    return models.fit(name, census, labels, checked, rules, embeddings)

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 from cellmend import engine
 from cellmend.api.examination import examine
-from cellmend.api.model import Model, Progress, check_name, resolve, train
+from cellmend.api.model import Model, Progress, check_name, embeddings_for, resolve, train
 from cellmend.api.result import Result
 from cellmend.api.view import View
 from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Decision, Policy
@@ -36,6 +36,7 @@ def clean(
     skip: Iterable[Any] = (),
     missing: Iterable[str] = (),
     decisions: PathLike | Iterable[Decision] | None = None,
+    embeddings: PathLike | None = None,
     progress: Progress = _silence,
     **reading: Unpack[Reading],
 ) -> Result:
@@ -53,10 +54,12 @@ def clean(
         skip: Columns to leave alone.
         missing: Values that stand for a blank, such as "n/a", and are no errors in themselves.
         decisions: Values to replace or keep: a file from `Result.write_groups`, or `Decision`s.
+        embeddings: A word2vec or fastText file for "deeprepair" to use instead of training its own.
         progress: Called with the name of each stage as it starts.
         reading: `encoding`, `delimiter`, `header`, `sheet`, `table` and `chunk_rows`.
     """
     scan, model = open_table(source, **reading), resolve(model)
+    pretrained = embeddings_for(model, embeddings)
     if isinstance(decisions, str | os.PathLike):
         decisions = read_decisions(decisions)
     marks = blank_marks(missing, model)
@@ -69,7 +72,7 @@ def clean(
         )
     check_name(model)
     checked = read_labels(labels, scan)
-    fitted = train(View(scan, scan.names, marks), checked, parsed, model, seed, progress)
+    fitted = train(View(scan, scan.names, marks), checked, parsed, model, seed, progress, pretrained)
     return Result(examine(scan, fitted, checked, policy, counted=True, progress=progress), policy)
 
 
@@ -81,6 +84,7 @@ def fit(
     seed: int = 0,
     *,
     missing: Iterable[str] = (),
+    embeddings: PathLike | None = None,
     progress: Progress = _silence,
     **reading: Unpack[Reading],
 ) -> Model:
@@ -88,7 +92,7 @@ def fit(
     check_name(model)
     scan = open_table(source, **reading)
     parsed, view = _rules(rules, scan.names), View(scan, scan.names, blank_marks(missing))
-    return train(view, read_labels(labels, scan), parsed, model, seed, progress)
+    return train(view, read_labels(labels, scan), parsed, model, seed, progress, embeddings_for(model, embeddings))
 
 
 def sample(

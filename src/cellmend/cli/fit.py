@@ -14,6 +14,7 @@ def fit(
     labels: Path | None = None,
     rules: Path | None = None,
     model: str = "fast",
+    embeddings: Path | None = None,
     missing: Texts = (),
     seed: int = 0,
     reading: Input = INPUT,
@@ -31,6 +32,8 @@ def fit(
         Rules that the table should obey, one to a line. The model keeps them.
     model
         fast, holodetect or deeprepair.
+    embeddings
+        A word2vec or fastText file for deeprepair to use instead of training its own.
     missing
         A value that stands for a blank and is no error, such as n/a. May be repeated.
     seed
@@ -46,10 +49,10 @@ def fit(
     target = output or beside(scan, "model", ".cellmend")
     if target is None or (not output and Path(target).exists()):
         raise InputError(f"{target} already exists; " * bool(target) + "name the file for the model with -o")
-    check_targets(scan, {"-o": target}, {"--labels": labels, "--rules": rules})
+    check_targets(scan, {"-o": target}, {"--labels": labels, "--rules": rules, "--embeddings": embeddings})
     check_model_path(target)
     with progress(scan, telling) as begin:
-        fitted = api.fit(scan, labels, rules, model, seed, missing=missing, progress=begin)
+        fitted = api.fit(scan, labels, rules, model, seed, missing=missing, embeddings=embeddings, progress=begin)
         begin("Writing")
         fitted.save(target)
     sizes = {"row": fitted.census.size, "label": len(fitted.labels), "rule": len(fitted.rules)}

@@ -61,6 +61,8 @@ class Cleaning:
     """Values to replace or keep, from --groups."""
     model: str = "fast"
     """fast, holodetect, deeprepair, or a file from `cellmend fit`."""
+    embeddings: Path | None = None
+    """A word2vec or fastText file for deeprepair to use instead of training its own."""
     min_confidence: float = 0.9
     """Apply the repairs that are at least this likely to be right."""
     min_probability: float = 0.5
@@ -77,7 +79,13 @@ class Cleaning:
     @property
     def inputs(self) -> dict[str, Path | None]:
         saved = Path(self.model) if Path(self.model).is_file() else None
-        return {"--labels": self.labels, "--rules": self.rules, "--decisions": self.decisions, "--model": saved}
+        return {
+            "--labels": self.labels,
+            "--rules": self.rules,
+            "--decisions": self.decisions,
+            "--model": saved,
+            "--embeddings": self.embeddings,
+        }
 
     def run(self, scan: "Scan", progress: "Progress") -> "Result":
         from cellmend.api import clean
@@ -94,6 +102,7 @@ class Cleaning:
             skip=self.skip,
             missing=self.missing,
             decisions=self.decisions,
+            embeddings=self.embeddings,
             progress=progress,
         )
 
