@@ -15,12 +15,12 @@ CLOCK = re.compile(r"[ T]?\b(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([AP]M)?$", r
 
 
 def loses_digits(original: str, typed: str) -> bool:
-    """Whether `typed` is `original` less its leading zeros, its plus sign or its last digits: never a correction."""
+    """Whether `typed` is the number `original` less its leading zeros, plus sign, exponent or last digits."""
     original, typed = original.strip(), typed.strip()
     if not _same_number(original, typed):
         return False
     shortened = bool(re.match(r"\+|0[0-9]", original)) and not re.match(r"\+|0[0-9]", typed)
-    return shortened or bool(EXPONENT.fullmatch(typed)) or _number(original) != _number(typed)
+    return shortened or "e" in (original + typed).lower() or _number(original) != _number(typed)
 
 
 def reformatted(original: str, typed: str) -> bool:
@@ -63,7 +63,7 @@ def _same_number(original: str, typed: str) -> bool:
     if before is None or after is None:
         return False
     if EXPONENT.fullmatch(typed):
-        return abs(before - after) <= Decimal(5).scaleb(int(after.as_tuple().exponent) - 1)
+        return abs(before - after) <= Decimal(1).scaleb(int(after.as_tuple().exponent))
     rounded = len(before.as_tuple().digits) > SPREADSHEET_DIGITS and len(after.normalize().as_tuple().digits) <= 15
     # "General" cells are saved as they are shown, to about ten digits.
     shown = "." in typed and 9 <= len(after.as_tuple().digits) < len(before.as_tuple().digits)
