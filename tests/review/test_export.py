@@ -36,7 +36,7 @@ def wander(review, chance):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_whatever_the_user_did_the_command_repeats_the_export(reviewing, example, cli, seed):
-    review, chance = reviewing(example), random.Random(seed)
+    review, chance = reviewing(example, chunk_rows=250), random.Random(seed)
     for _ in range(25):
         wander(review, chance)
     made = export(review.caught_up(), review.folder, Invocation(str(example)))

@@ -11,6 +11,9 @@ from pathlib import Path
 from cellmend.cli.options import CLEANING, INPUT, TELLING, Cleaning, Input, TableArgument
 from cellmend.errors import InputError, needs_extra
 
+# Cells judged at a time. A review holds two models while it learns, so it trades a little speed for memory.
+CHUNK_CELLS = 150_000
+CHUNK_ROWS = 1_000  # At least, as each chunk repeats the work on each column.
 # A saved model has these built in.
 FITTING = ("rules", "model", "seed")
 # A review ends with its own of these.
@@ -52,6 +55,7 @@ def review(
         raise InputError(f"a review learns from the table itself, so --model takes a name: {', '.join(NAMES)}")
     with listen(port) as listener:
         scan = reading.open(source)
+        scan.chunk_rows = max(CHUNK_CELLS // len(scan.names), CHUNK_ROWS)
         cleaned = beside(scan, "cleaned")
         folder = folder or (beside(scan, "review", ".csv") or Path("cellmend.review.csv")).with_suffix("")
         with progress(scan, TELLING) as begin:
