@@ -43,3 +43,10 @@ def test_null_is_not_repaired_to_empty_text():
 
 def test_tables_without_context_get_no_repairs():
     assert repairs({"a": []}) == repairs({"a": ["x"], "b": ["y"]}) == repairs({"a": ["x"] * 50 + ["y"]}) == []
+
+
+def test_a_group_of_rows_with_values_of_its_own_is_left_alone():
+    table = towns()
+    table["mayor"] = [f"warden {at}" if at < 8 else mayor for at, mayor in enumerate(table["mayor"])]
+    assert len(repairs(table)) == 8
+    assert repairs(table | {"status": ["royal"] * 8 + ["plain"] * 392}) == []

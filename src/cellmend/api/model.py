@@ -12,7 +12,7 @@ from cellmend.api.view import View
 from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
 from cellmend.neural.pool import Pool, randomness
-from cellmend.neural.spoiler import Spoiler
+from cellmend.noise.policy import Policy
 from cellmend.noise.transformations import Transformation
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike
@@ -55,7 +55,7 @@ class Model:
     def policy(self, value: str) -> dict[Transformation, float]:
         """How this table's errors would spoil `value`: HoloDetect's learned policy, likeliest transformation first."""
         pool = Pool.gather(self.census, self.labels, self.checked, randomness(self.census))
-        return Spoiler.learn(self.census, pool.examples).policy.given(value)
+        return Policy.learn((example.truth, example.value) for example in pool.examples).given(value)
 
     def closest(
         self, value: str, n: int = 5, by: Literal["context", "spelling"] | None = None

@@ -19,6 +19,8 @@ COMMANDS = {
     "boost": "Find the cleaning that helps a classifier, and say how much.",
     "apply": "Make the changes that an edited findings file lists.",
     "undo": "Take back the changes that a findings file lists.",
+    "policy": "Show how this table's errors would spoil a value: HoloDetect's learned policy.",
+    "closest": "List the values nearest to a value in DeepRepair's embeddings.",
 }
 
 

@@ -76,7 +76,7 @@ class Counts:
             for trigrams, view in zip(self.formats[column], (letters, _symbolic(letters)), strict=True)
         ]
         logs = np.log1p(np.maximum([*counts, self.frequency(rows, column)], 0)).T
-        return (LOG_SCALE * np.hstack([logs, self.lifts(rows, column)])).astype(np.float32)
+        return LOG_SCALE * np.hstack([logs, self.lifts(rows, column)], dtype=np.float32)
 
     def frequency(self, rows: Rows, column: int) -> Ints:
         """How many other rows hold each cell's value."""

@@ -21,7 +21,8 @@ HOLD_OUT = 0.1
 MOST_CHECKED_CELLS, MOST_PRESUMED_CELLS, FEWEST_PRESUMED_ROWS = 40_000, 20_000, 300
 # With fewer labelled errors than this, weak supervision makes up the number. Its examples are less reliable.
 ENOUGH_EXAMPLES = 30
-# In a column where the labels bear weak supervision out at least this well, it is believed from this probability on.
+# Where labels bear weak supervision out this often, and more than once, it is believed from this probability on.
+# That finds errors which repeat, and which a network would otherwise learn as correct.
 BORNE_OUT, BORNE_OUT_ACCEPT = 0.75, 0.2
 # Labelled cells' worth of belief in a column's error rate as weak supervision and the other columns suggest it.
 RATE_BELIEF = 20
@@ -106,11 +107,12 @@ def _vetted_repairs(sample: Rows, labels: Labels) -> list[tuple[int, Example, bo
     return [
         (repair.position, example, bool(borne_out[group]))
         for repair, example, group in zip(repairs, examples, groups, strict=True)
-        if borne_out[group] or (repair.probability > ACCEPT and hits[group] >= misses[group])
+        if (borne_out[group] and hits[group] > 1) or (repair.probability > ACCEPT and hits[group] >= misses[group])
     ]
 
 
 def _rates(status: Ints, doubted: Floats) -> Floats:
+    """Each column's labelled error rate, drawn towards the table's and towards the share that is `doubted`."""
     wrong, labelled = (status == WRONG).sum(axis=0), np.isin(status, (CORRECT, WRONG)).sum(axis=0)
     overall = (wrong.sum() + RATE_BELIEF * doubted.mean()) / (labelled.sum() + RATE_BELIEF)
     rates = (wrong + RATE_BELIEF * (overall + doubted) / 2) / (labelled + RATE_BELIEF)

@@ -14,6 +14,7 @@ from cellmend.errors import InputError
 from cellmend.neural.embeddings import Embedding, Subwords
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+_FASTTEXT_HEADER = struct.Struct("<8xi28xi24xi")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,12 @@ def _read(path: Path) -> Any:
     name = str(path.absolute())
     try:
         with path.open("rb") as file:
-            fasttext = file.read(len(_FASTTEXT_MAGIC)) == _FASTTEXT_MAGIC
-        if fasttext:
+            start = file.read(_FASTTEXT_HEADER.size)
+        if start.startswith(_FASTTEXT_MAGIC):
+            # gensim never returns from a file that ends within its vocabulary.
+            dimensions, buckets, words = _FASTTEXT_HEADER.unpack(start)
+            if path.stat().st_size < 4 * dimensions * (buckets + words):
+                raise EOFError("it is cut short or quantised")
             keyed = load_facebook_vectors(name)
         else:
             keyed = KeyedVectors.load_word2vec_format(name, binary=".bin" in path.suffixes)

@@ -22,7 +22,7 @@ PRESUMED_WORTH, MADE_WORTH = 300.0, 40.0
 HIDDEN_ERRORS = 4.0
 # A presumed cell that the network finds this likely to be wrong is no longer taught as correct. Lower frees more
 # real errors, and more rare correct values.
-DOUBT = 0.2
+DOUBT = 0.1
 # Rounds of training and sifting before the last. Each finds errors that hid behind the ones before.
 SIFTING_ROUNDS = 3
 # What a column's presumed cells in the hold-out are worth, in checked cells. They flatter the network.
@@ -31,7 +31,10 @@ HELD_OUT_WORTH = 10.0
 
 @dataclass(frozen=True, eq=False)
 class Lessons:
-    """Training cells. `origins` names the cell of the pool that each is a copy of, as row * width + column."""
+    """Training cells. `origins` names the cell of the pool that each is a copy of, as row * width + column.
+
+    Each appears `copies` times, and counts once.
+    """
 
     pool: Pool
     origins: Ints
@@ -69,7 +72,7 @@ class Lessons:
         return (worth / np.maximum(sizes, 1)).flat[groups] * among
 
     def without_doubted(self, probabilities: Floats) -> "Lessons":
-        """Forget the presumed cells that look wrong, and the errors made from them."""
+        """Forget presumed cells that look wrong, the errors made from them, and imputed errors that look right."""
         presumed = self.status == PRESUMED
         size = self.pool.status.size
         copies = np.maximum(np.bincount(self.origins[presumed], minlength=size), 1)
@@ -107,8 +110,9 @@ def teach(
         taught = lessons.without_doubted(Calibration.expected(rates, first).probabilities(score(network), columns))
         weights = taught.weights(~held_out, first)
 
-    weights = taught.weights(held_out, rates, HELD_OUT_WORTH)
-    weights *= HELD_OUT_WORTH + np.isin(lessons.pool.status[lessons.pool.held_out], (CORRECT, WRONG)).mean(axis=1).sum()
+    # The hold-out is weighted to the real error rates, and sways Platt scaling by how many checked rows it has.
+    checked_rows = np.isin(lessons.pool.status[lessons.pool.held_out], (CORRECT, WRONG)).mean(axis=1).sum()
+    weights = taught.weights(held_out, rates, HELD_OUT_WORTH) * (HELD_OUT_WORTH + checked_rows)
     outcomes = []
     for alpha in alphas:
         trained = fit(network, taught.weights(~held_out, alpha))

@@ -1,7 +1,7 @@
 """HoloDetect's Algorithms 2 and 3: how likely each transformation is, overall and for one value."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Self
@@ -93,9 +93,18 @@ def apply(transformation: Transformation, value: str, placement: Placement, rng:
     elif placement == "end":
         place = value.rfind(old)
     else:
-        places = [place for place in range(len(value) + 1) if value.startswith(old, place)]
+        places = _occurrences(old, value)
         place = places[int(rng.random() * len(places))]
     return value[:place] + new + value[place + len(old) :]
+
+
+def _occurrences(part: str, text: str) -> Sequence[int]:
+    if not part:
+        return range(len(text) + 1)
+    places = [text.find(part)]
+    while (place := text.find(part, places[-1] + 1)) >= 0:
+        places.append(place)
+    return places
 
 
 def _placement(transformation: Transformation, truth: str, value: str) -> Placement:

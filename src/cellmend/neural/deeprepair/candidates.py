@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from cellmend.neural.deeprepair.classifier import admitted, train_classifier
+from cellmend.neural.deeprepair.classifier import admit, train_classifier
 from cellmend.neural.deeprepair.reading import character_bags
 from cellmend.neural.deeprepair.space import Space
 from cellmend.neural.layers import Perceptron
@@ -55,7 +55,7 @@ class Proposer:
 
     def propose(self, rows: Rows, clean: Bools, column: int, partners: Ints) -> Candidates:
         """Algorithm 1 from the row's `clean` cells, fastText's neighbours of a misspelt value, and last a blank."""
-        own, choices = _texts(rows, column), [self.space.tokens[at] for at in np.flatnonzero(self._admitted[:, column])]
+        own, choices = _texts(rows, column), [self.space.tokens[at] for at in np.flatnonzero(self.admitted[:, column])]
         choices.append("")
         misspelt, in_context = self.misspelt(own, column), self.space.directions(choices, "context").T
         asked = [
@@ -76,8 +76,8 @@ class Proposer:
         return Candidates(texts.ravel().tolist(), fresh, next(cosines), next(cosines), misspelt)
 
     @cached_property
-    def _admitted(self) -> Bools:
-        return admitted(self.classifier, _features(self.space))
+    def admitted(self) -> Bools:
+        return admit(self.classifier, _features(self.space))
 
 
 def _texts(rows: Rows, column: int) -> list[str]:

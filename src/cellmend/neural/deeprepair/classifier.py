@@ -29,7 +29,7 @@ def train_classifier(values: Floats, counts: csr_array, rng: np.random.Generator
     return train(Perceptron.new(rng, values.shape[1], HIDDEN, HIDDEN, counts.shape[1]), _loss, batch, STEPS, RATE)
 
 
-def admitted(classifier: Perceptron, values: Floats) -> Bools:
+def admit(classifier: Perceptron, values: Floats) -> Bools:
     """[value, column]: whether the value could stand in the column."""
     probabilities = in_blocks(_probabilities, classifier, [values], BLOCK)
     return probabilities >= ADMITTED * probabilities.max(axis=1, keepdims=True)  # type: ignore[no-any-return]

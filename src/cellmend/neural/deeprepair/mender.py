@@ -133,4 +133,6 @@ def _lessons(
         candidates = proposer.propose(part, clean[at], column, counts.partners[column])
         cast = ballot(part, column, candidates, counts)
         true = np.array(candidates.texts, object).reshape(cast.open.shape) == np.array(truths, object)[at, None]
-        yield cast.features, cast.open, true, np.full(len(at), worth)
+        # A spoiling that happened to change nothing is no error to learn from.
+        changed = np.array([part.text(place, column) != truths[cell] for place, cell in enumerate(at.tolist())])
+        yield cast.features, cast.open, true, np.where(changed, worth, 1e-9)

@@ -17,8 +17,8 @@ from cellmend.neural.layers import RMSPROP, Dense, filled, in_blocks, lottery, t
 from cellmend.table import Bools, Floats
 
 EMBEDDING, HIDDEN = 48, 24
-# Steps in one round of training, cells in a step, and RMSProp's first rate. Time grows with the first two.
-STEPS, BATCH_CELLS, RATE = 250, 480, 0.008
+# Steps in one round of training, cells in a step, and RMSProp's first rate. More steps memorise errors in the pool.
+STEPS, BATCH_CELLS, RATE = 150, 480, 0.008
 FEWEST_BATCH_ROWS = 8
 BLOCK_CELLS = 8_000
 

@@ -51,12 +51,12 @@ class HoloDetect:
     def probabilities(self, chunk: Table, counted: bool = True) -> Floats:
         """[row, column]: the probability that each cell is wrong."""
         rows = Rows.of(self.repairer.census, chunk, counted)
-        return self.learned.detector.probabilities(self._representation, rows)
+        return self.learned.detector.probabilities(self.representation, rows)
 
     def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
         return self.repairer.repair(chunk, self.probabilities(chunk, counted), counted)
 
     @cached_property
-    def _representation(self) -> Representation:
+    def representation(self) -> Representation:
         counts = Counts.of(self.repairer.census, self.learned.partners)
         return Representation(self.learned.embeddings, counts, self.rules)

@@ -89,7 +89,9 @@ class Network:
         logits = in_blocks(Network.logits, self, cells, BLOCK)
         return logits[:, 1] - logits[:, 0]
 
-    def fit(self, cells: Described, wrong: Ints, chances: Floats, rng: np.random.Generator) -> "Network":
+    def fit(
+        self, cells: Described, wrong: Ints, chances: Floats, rng: np.random.Generator, steps: int = STEPS
+    ) -> "Network":
         """Train for one round, on cells drawn in proportion to `chances`."""
         draw = lottery(chances, BATCH, rng)
 
@@ -97,7 +99,7 @@ class Network:
             at = draw()
             return [array[at] for array in (*cells, wrong)]
 
-        return train(self, _loss, batch, STEPS, RATE)
+        return train(self, _loss, batch, steps, RATE)
 
 
 def _loss(network: Network, embedded: Array, wide: Array, columns: Array, wrong: Array) -> Array:

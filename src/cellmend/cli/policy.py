@@ -1,0 +1,50 @@
+"""cellmend policy"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from cellmend.cli.options import INPUT, TELLING, Input, TableArgument, Telling
+from cellmend.errors import InputError, shown
+
+Value = Annotated[str, Parameter(allow_leading_hyphen=True)]
+Top = Annotated[int, Parameter(name=["--top", "-n"])]
+
+
+def policy(
+    source: TableArgument,
+    value: Value,
+    /,
+    *,
+    labels: Path | None = None,
+    top: Top = 10,
+    seed: int = 0,
+    reading: Input = INPUT,
+    telling: Telling = TELLING,
+) -> None:
+    """Show how this table's errors would spoil a value: HoloDetect's learned policy.
+
+    Parameters
+    ----------
+    value
+        Any text. The transformations that apply to it are listed with their probabilities.
+    labels
+        Rows that you have checked, from `cellmend sample`. Without them, errors are found by weak supervision.
+    top
+        How many transformations to list.
+    seed
+        The same input and seed give the same policy.
+    """
+    from cellmend import api
+    from cellmend.cli.terminal import progress, tell
+
+    if top < 1:
+        raise InputError(f"cannot list {top} transformations; give --top a number such as 10")
+    scan = reading.open(source)
+    with progress(scan, telling) as begin:
+        likeliest = list(api.fit(scan, labels, seed=seed, progress=begin).policy(value).items())[:top]
+    lines = [f"{probability:6.1%}  {transformation}" for transformation, probability in likeliest]
+    facts = [{"old": old, "new": new, "probability": probability} for (old, new), probability in likeliest]
+    nothing = f"No transformation learned from this table applies to {shown(value)}. More --labels may show one."
+    tell(telling, lines or [nothing], {"value": value, "transformations": facts})

@@ -1,0 +1,60 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from cellmend.neural.counts import Counts, choose_partners
+from cellmend.neural.rows import Rows
+from cellmend.profile import census as census_module
+from tests.neural.clinics import CLEAN, counted
+
+
+def prepared(rows, header=None):
+    census, table = counted(rows, *([header] if header else []))
+    return Counts.of(census, choose_partners(census)), Rows.of(census, table), table
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_counts_beside_a_partner_match_brute_force_for_real_and_spoiled_cells(seed):
+    rng = random.Random(seed)
+    table = [[rng.choice("ab"), rng.choice("abcd"), rng.choice(["", "x", "y"])] for _ in range(40)]
+    counts, rows, _ = prepared(table, ["p", "q", "r"])
+    texts = [rng.choice("abcdz") for _ in table]
+    together, others = counts.beside(rows.edit(np.arange(40), np.full(40, 1), texts), 1)
+    for place, partner in enumerate(counts.partners[1]):
+        for at, row in enumerate(table):
+            group = Counter(other[1] for n, other in enumerate(table) if n != at and other[partner] == row[partner])
+            assert (together[at, place], others[at, place]) == (group[texts[at]], group.total())
+
+
+def test_a_manufactured_error_looks_like_the_same_error_made_for_real():
+    spoiled = [list(row) for row in CLEAN]
+    spoiled[5][1] = "qqTON"
+    real_counts, real, _ = prepared(spoiled)
+    counts, rows, _ = prepared(CLEAN)
+    made = rows.edit(np.array([5]), np.array([1]), ["qqTON"])
+    assert sorted(counts.describe(made, 1)[5]) == pytest.approx(sorted(real_counts.describe(real, 1)[5]), abs=0.01)
+
+
+def test_a_row_of_another_table_is_not_left_out():
+    counts, rows, table = prepared(CLEAN)
+    assert counts.frequency(rows, 0)[0] == 24
+    assert counts.frequency(Rows.of(counts.census, table, counted=False), 0)[0] == 25
+
+
+def test_a_row_outside_the_sample_is_left_out_only_of_the_counts_that_hold_it(monkeypatch):
+    monkeypatch.setattr(census_module, "SAMPLE_ROWS", (300, 300))
+    counts, rows, _ = prepared(CLEAN)
+    sampled, partners = set(counts.census.sample.rows.tolist()), counts.partners[0].tolist()
+    outside = min(set(range(600)) - sampled)
+    _, others = counts.beside(rows, 0)
+    assert others[outside, partners.index(3)] == 24
+    assert others[outside, partners.index(4)] == sum(CLEAN[row][4] == CLEAN[outside][4] for row in sampled)
+
+
+def test_a_digit_among_letters_has_an_unseen_symbolic_3_gram_and_another_letter_does_not():
+    counts, rows, _ = prepared(CLEAN)
+    described = counts.describe(rows.edit(np.array([0, 1]), np.array([1, 1]), ["FAY3TTE", "FAYqTTE"]), 1)
+    assert described[0, 1] == 0 < described[1, 1]
+    assert described[1, 0] == 0 < described[2, 0]
