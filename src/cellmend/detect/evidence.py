@@ -50,7 +50,9 @@ class Evidence:
     features: Features
 
     def of_best(self, per_candidate: Ints | Floats, missing: float = np.nan) -> Floats:
-        return np.append(per_candidate, missing)[self.best]
+        if not len(per_candidate):
+            return np.full(len(self.best), missing)
+        return np.where(self.best < 0, missing, per_candidate[self.best])
 
 
 def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evidence:
@@ -131,7 +133,11 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
     usual = (suspects.peers > 0) & (cell_features["shape_share"] > 0.05)
     near = np.append(near & (features["typo_odds"] > -6), False)[best]
     sorts = np.select([absent, near, usual], [BLANK, MISSPELT, CONFLICTING], STRANGE)
-    return Evidence(suspects, sorts, best, cell_features, cells, truths, witness, habits, features)
+    return Evidence(suspects, sorts, best, _compact(cell_features), cells, truths, witness, habits, _compact(features))
+
+
+def _compact(features: Features) -> Features:
+    return {name: each.astype(np.float32, copy=False) for name, each in features.items()}
 
 
 def _echoed(suspects: Suspects, cells: Ints, ids: Ints) -> Floats:
@@ -210,7 +216,7 @@ def _cell_features(knowledge: Knowledge, suspects: Suspects, together: Ints, lif
     features |= dict(zip(("listed", "strange_words", "rarest_word"), familiar[inverse].T, strict=True))
     return (
         features
-        | {name: np.full(len(values), value, np.float32) for name, value in constants.items()}
+        | {name: np.broadcast_to(np.float32(value), len(values)) for name, value in constants.items()}
         | {f"chief_{name}": trait[chief] for name, trait in zip(_DEPENDENCY_TRAITS, traits, strict=True)}
         | {
             "peers": suspects.peers,

@@ -140,6 +140,8 @@ def _doubtful_values(
     outnumbered = described.counts[proposed.truths] > OUTNUMBERED * described.counts[proposed.values]
     outnumbered &= np.isnan(described.numbers[proposed.values]) & (described.counts[proposed.values] > 1)
     outnumbered &= (described.counts[proposed.values] < 10) | (described.counts[proposed.truths] > 0.1 * column.size)
+    # Slips scatter, so a value that keeps to its own keys is no such slip.
+    outnumbered &= ~(profile.cohesion[position].take(proposed.values, mode="clip") > MOST_COHESION)
     doubtful[proposed.values[(proposed.odds > LEAST_TYPO_ODDS) | outnumbered]] = True
     corrected = column.vocabulary.ids(knowledge.lessons[position].corrections)
     doubtful[corrected[corrected < len(column.known.texts)]] = True

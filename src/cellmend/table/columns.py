@@ -54,8 +54,9 @@ class Column:
         return np.bincount(self.codes, minlength=len(self.values))
 
     def take(self, positions: Ints) -> "Column":
-        used, codes = np.unique(self.codes[positions], return_inverse=True)
-        return Column(self.name, self.values.gather(used), codes.astype(np.int32))
+        codes = self.codes[positions]
+        used = np.bincount(codes, minlength=len(self.values)) > 0
+        return Column(self.name, self.values.gather(np.flatnonzero(used)), (np.cumsum(used, dtype=np.int32) - 1)[codes])
 
 
 @dataclass(frozen=True, eq=False)
