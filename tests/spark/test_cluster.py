@@ -41,6 +41,7 @@ def spark(absent, tmp_path_factory):
         "spark.driver.extraJavaOptions": quick,
         "spark.executor.extraJavaOptions": quick,
         "spark.local.dir": str(folder),
+        "spark.locality.wait": "0",
         "spark.log.level": "OFF",
         "spark.master.rest.enabled": "false",
         "spark.sql.adaptive.enabled": "false",
