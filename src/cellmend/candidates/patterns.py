@@ -62,9 +62,10 @@ def rescaled_numbers(query: Query) -> Proposals:
 def undone_noise(query: Query) -> Proposals:
     """Undo each of the table's habitual edits, everywhere in the value and at its first place."""
     habits = query.channel.habits()
+    # A mark that is on many values no longer makes any of them odd.
     return Proposals.of(
         (value, text.replace(new, old, count))
-        for value, text in (query.texts(query.odd) if habits else ())
+        for value, text in (query.texts(query.rare if query.channel.marked else query.odd) if habits else ())
         for old, new in habits
         if new in text
         for count in (-1, 1)

@@ -26,12 +26,16 @@ GENERATORS: tuple[Generator, ...] = (
     undone_noise,
     corrected_values,
 )
-RESCALED, CORRECTED = (1 << GENERATORS.index(each) for each in (rescaled_numbers, corrected_values))
+RESCALED, UNDONE, CORRECTED = (
+    1 << GENERATORS.index(each) for each in (rescaled_numbers, undone_noise, corrected_values)
+)
 
 # Candidates kept for each value, from the column and from outside it.
 KEPT_KNOWN, KEPT_NEW = 3, 2
 # A value is rare if at most this share of the rows holds it, or this many.
 RARE_SHARE, RARE_COUNT = 0.02, 3
+# How much likelier, as a log, the edit that leaves a table's own mark is than any other.
+MARK_ODDS = 3.0
 
 
 class Texts:
@@ -126,6 +130,10 @@ def propose(
     odds = typo_odds(column, described, values, truths, peers[values], apart)
     by_words = gains + np.log(TYPO_RATE) + slip_log_probability(apart, described.traits["length"][truths])
     odds = np.where((gains > 0) & (peers[values] == 0), np.maximum(odds, by_words), odds)
+    if channel.marked:
+        # Undoing the table's own mark is one likely edit, however many characters it restores.
+        undone = typo_odds(column, described, values, truths, peers[values], np.minimum(apart, 1)) + MARK_ODDS
+        odds = np.where(sources & UNDONE, np.maximum(odds, undone), odds)
     new = described.counts[truths] == 0
     asked = (sources & (RESCALED | CORRECTED)) > 0
     useful = (truths != values) & (asked | (described.traits["length"][truths] > 0))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cellmend.candidates.edits import describe_edits
-from cellmend.candidates.values import GENERATORS, typo_odds
+from cellmend.candidates.values import CORRECTED, GENERATORS, typo_odds
 from cellmend.detect.suspects import FROM_ROW, Knowledge, Suspects
 from cellmend.profile.column import Features
 from cellmend.profile.near import distances, pick
@@ -19,6 +19,8 @@ KEPT, HOPELESS = 4, 7
 
 # The four ways in which a cell can be suspect. Error rates are learned for each.
 BLANK, MISSPELT, CONFLICTING, STRANGE = SORTS = range(4)
+
+FROM_CORRECTION = f"source_{CORRECTED.bit_length() - 1}"
 
 _CANDIDATE_TRAITS = (
     "shape_share",
@@ -80,7 +82,8 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
     as_typo = typo_odds(column, described, values[cells], truths, suspects.peers[cells], apart[pair])
     as_typo = np.maximum(as_typo, suspects.typo_odds)
     as_swap = column.log_share(described, truths, described.counts[truths]) + np.log(SWAP_RATE)
-    as_swap = np.where(suspects.sources & FROM_ROW, np.maximum(as_swap, np.log(SWAP_RATE)), as_swap)
+    fits = described.traits["shape_share"][truths] > described.traits["shape_share"][values[cells]]
+    as_swap = np.where(fits & (suspects.sources & FROM_ROW > 0), np.maximum(as_swap, np.log(SWAP_RATE)), as_swap)
     odds = np.logaddexp(as_typo, as_swap) + by_row
 
     place = ranks(cells, odds)

@@ -10,18 +10,14 @@ import numpy as np
 from cellmend.detect.examine import Examined
 from cellmend.detect.forest import Forest
 from cellmend.detect.lessons import Lessons
+from cellmend.detect.plain import bound
 from cellmend.detect.rates import Rates
 from cellmend.profile.column import Features
-from cellmend.table import Bools, Floats
+from cellmend.table import Floats
 
 SHIPPED = Path(__file__).with_name("prior.npz")
 # A suspect that the first look puts below this gets no second look, unless the user has corrected its column.
 SECOND_LOOK = 0.004
-# The doubt that is left when another cell of the row repeats the very characters that the repair would change.
-ECHOED = 0.1
-# The training tables count as correct, and hold real typos, so the prior doubts any in a table that looks clean.
-# This is the least chance given to a slip of the pen that its row confirms.
-CONFIRMED = 0.97
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +61,4 @@ def second_look(forest: Forest, features: Features) -> Floats:
     probability = features["first"].astype(np.float64)
     close = np.flatnonzero((probability > SECOND_LOOK) | (features["column_sort_surprise"] > 0.5))
     probability[close] = forest.probabilities({name: features[name][close] for name in set(forest.names)})
-    probability = np.maximum(probability, CONFIRMED * _confirmed_typos(features))
-    probability[features["echo_gain"] < 0] *= ECHOED
-    return probability
-
-
-def _confirmed_typos(features: Features) -> Bools:
-    """Lone values, one letter from what nearly every row with the same key holds, that spell no known word."""
-    slip = (features["distance"] == 1) & (features["letters_changed"] > 0) & (features["case_only"] == 0)
-    lone = (features["peers"] <= 1) & (features["votes_against"] == 0) & (features["value_confirmed"] == 0)
-    witnessed = (features["together"] >= 8) & (features["witness_share"] > 0.9) & (features["witness_purity"] > 0.9)
-    return np.asarray(slip & lone & witnessed & (features["listed"] < 1) & (features["truth_length"] > 4))
+    return bound(probability, features)

@@ -7,7 +7,7 @@ import numpy as np
 
 from cellmend.candidates.context import Context, Keys, contradicted, usually_blank, vouched
 from cellmend.candidates.neighbours import displaced, homes
-from cellmend.candidates.values import GENERATORS, Texts, ValueCandidates, oddities, propose
+from cellmend.candidates.values import GENERATORS, UNDONE, Texts, ValueCandidates, oddities, propose
 from cellmend.detect.lessons import Lessons
 from cellmend.noise.channel import Channel
 from cellmend.profile.column import Described
@@ -142,7 +142,7 @@ def _doubtful_values(
     outnumbered &= (described.counts[proposed.values] < 10) | (described.counts[proposed.truths] > 0.1 * column.size)
     # Slips scatter, so a value that keeps to its own keys is no such slip.
     outnumbered &= ~(profile.cohesion[position].take(proposed.values, mode="clip") > MOST_COHESION)
-    doubtful[proposed.values[(proposed.odds > LEAST_TYPO_ODDS) | outnumbered]] = True
+    doubtful[proposed.values[(proposed.odds > LEAST_TYPO_ODDS) | outnumbered | (proposed.sources & UNDONE > 0)]] = True
     corrected = column.vocabulary.ids(knowledge.lessons[position].corrections)
     doubtful[corrected[corrected < len(column.known.texts)]] = True
     return doubtful

@@ -47,7 +47,7 @@ class _Reports:
             right = self.claim_values[self.claims] == believed[self.things]
             accuracy = _accuracy(self.sources, right, weight[self.things])
             # A way of writing that never proves right, such as a time marked as an estimate, says little.
-            plausible = _accuracy(self.claim_shapes[self.claims], right, weight[self.things])
+            plausible = _accuracy(self.claim_shapes[self.claims], right, 1.0 * (truths >= 0)[self.things], doubt=3)
             plausible = (plausible / plausible.max())[self.claim_shapes] ** 2
             votes = np.bincount(self.claims, accuracy[self.sources] ** SHARPNESS) * plausible
             best = ranks(self.claim_things, votes) == 0
@@ -61,8 +61,8 @@ class _Reports:
         return winners, shares
 
 
-def _accuracy(groups: Ints, right: Bools, weights: Floats) -> Floats:
-    return (np.bincount(groups, weights * right) + 0.5) / (np.bincount(groups, weights) + 1)
+def _accuracy(groups: Ints, right: Bools, weights: Floats, doubt: float = 1) -> Floats:
+    return (np.bincount(groups, weights * right) + 0.5) / (np.bincount(groups, weights) + doubt)
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,7 +84,6 @@ class Model:
         unseen = missed_share(
             sample, found, self.knowledge.channel.policy, partial(self.verdicts, counted=False), self.census.seed
         )
-        self.__dict__["parts"] = (weak, unseen)
         return float(1 - (1 - weak) * (1 - unseen))
 
     def _suggest(self, examined: Examined, first: Floats, given: Floats | None = None) -> list[Opinions]:

@@ -12,7 +12,9 @@ from cellmend.noise.transformations import Transformation
 LONGEST_PIECE = 4
 # An edit seen in fewer examples than this, or in a smaller share of them, is chance and is not inverted.
 HABIT_EXAMPLES, HABIT_SHARE = 3, 0.01
-MOST_HABITS = 16
+MOST_HABITS = 40
+# The share of the edits that must leave one mark for it to be the table's own, and the examples needed to tell.
+MARK_SHARE, MARK_EXAMPLES = 0.4, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,12 @@ class Channel:
         for edit, probability in edits.items():
             marks[edit.new] += probability  # type: ignore[assignment]
         return cls(policy, len(examples), edits, dict(marks))
+
+    @property
+    def marked(self) -> bool:
+        """Whether most of the table's errors leave one and the same mark."""
+        share = max((share for mark, share in self.marks.items() if mark), default=0)
+        return self.examples >= MARK_EXAMPLES and share > MARK_SHARE
 
     def habits(self) -> list[Transformation]:
         """The edits that leave a mark often enough to be worth undoing, commonest first."""

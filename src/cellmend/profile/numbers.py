@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -76,6 +77,11 @@ class Numbers:
 
     def quantiles(self, *shares: float) -> Floats:
         return self.ordered.take(np.searchsorted(self.cumulative, shares), mode="clip")
+
+    @cached_property
+    def bulk(self) -> list[float]:
+        """The bounds of the middle 96% of the numbers."""
+        return list(map(float, self.quantiles(0.02, 0.98)))
 
     def write(self, number: float) -> str:
         """A number as this column would write it, with more decimals only if it needs them."""

@@ -8,6 +8,7 @@ from cellmend.detect.examine import Examined, join
 from cellmend.detect.forest import Forest
 from cellmend.detect.lessons import Lessons
 from cellmend.detect.rates import told
+from cellmend.noise.channel import MARK_SHARE
 from cellmend.profile.column import Features
 from cellmend.profile.tally import ranks
 from cellmend.table import Bools, Floats, Ints
@@ -42,6 +43,9 @@ def choices(examined: Examined, features: Features, lessons: tuple[Lessons, ...]
 def choose(ranker: Forest, listed: Choices, suspects: int) -> tuple[Ints, Floats]:
     """For each suspect: its best choice or -1, and the chance that this is its truth if the cell is wrong."""
     scores = ranker.probabilities(listed.features)
+    # Where nearly every error is a mark written over a character, a mark that was merely added is unlikely.
+    features = listed.features
+    scores[(features["marked"] > 2 * MARK_SHARE) & (features["seen"] == 0) & (features["dropped"] == 0)] *= 0.25
     scores /= np.maximum(np.bincount(listed.cells, scores, suspects), 1)[listed.cells]
     best = np.flatnonzero(ranks(listed.cells, scores) == 0)
     chosen, chances = np.full(suspects, -1), np.zeros(suspects)

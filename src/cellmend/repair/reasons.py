@@ -14,7 +14,7 @@ class Case(NamedTuple):
     value: str
     peers: int
     absent: bool
-    number: float
+    number: float | None
     shape_share: float
     home: str | None
     truth: str | None
@@ -36,14 +36,14 @@ def explain(case: Case, column: ColumnProfile) -> tuple[Kind, str]:
 def _kind(case: Case, column: ColumnProfile) -> Kind:
     if case.absent:
         return "missing"
-    if case.truth is not None and _skeleton(case.truth) == _skeleton(case.value) and case.number != case.number:
+    if case.truth is not None and _skeleton(case.truth) == _skeleton(case.value) and case.number is None:
         return "format"
     if case.home is not None and not case.near:
         return "misplaced"
-    if case.key and not case.near and (case.peers or case.number == case.number):
+    if case.key and not case.near and (case.peers or case.number is not None):
         return "conflict"
-    if case.number == case.number and column.numbers.share > 0.5:
-        low, high = column.numbers.quantiles(0.02, 0.98)
+    if case.number is not None and column.numbers.share > 0.5:
+        low, high = column.numbers.bulk
         if not low <= case.number <= high:
             return "outlier"
     if case.near:
@@ -77,8 +77,8 @@ def _oddity(case: Case, kind: Kind, column: ColumnProfile) -> str:
         return f"{held}, unlike {1 - min((case.peers + 1) / column.size, 1):.0%} of the rows"
     if kind == "misplaced":
         return f"{quote(case.value)} looks like a value of {case.home}"
-    if case.number == case.number and column.numbers.share > 0.5 and kind == "outlier":
-        low, high = column.numbers.quantiles(0.02, 0.98)
+    if case.number is not None and column.numbers.share > 0.5 and kind == "outlier":
+        low, high = column.numbers.bulk
         return f"96% of the numbers in {case.name} lie between {low:,.10g} and {high:,.10g}"
     if case.peers > 2:
         return f"the {case.peers + 1:,} rows with {quote(case.value)} have less in common than those of other values"

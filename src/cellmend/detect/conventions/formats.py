@@ -119,7 +119,14 @@ def scale_slips(convention: Convention) -> Judge | None:
     for cluster in clusters:
         power = round(np.log10(middle / np.median(cluster)))
         moved = cluster * 10.0**power
-        if len(cluster) >= 3 and abs(power) in (2, 3, 6) and np.mean((moved >= body[0]) & (moved <= body[-1])) > 0.9:
+        # Small whole numbers are codes or counts of their own, and long ones that do not end in zeros are IDs.
+        shifted = (cluster % 1).any() if power > 0 else np.allclose(moved, np.round(moved, numbers.decimals), 1e-12)
+        if (
+            shifted
+            and len(cluster) >= 3
+            and abs(power) in (2, 3, 6)
+            and np.mean((moved >= body[0]) & (moved <= body[-1])) > 0.9
+        ):
             slips.append((cluster[0] / 2, cluster[-1] * 2, power))
 
     def judge(texts: list[str]) -> dict[str, Opinion]:

@@ -66,6 +66,8 @@ def misspelt_words(convention: Convention) -> Judge | None:
                 key=lambda each: slips[each[0].lower()],
             )
             lead, truth = slips[found[0].lower()]
+            # A spelling that many rows hold has been read by more people.
+            lead -= 0.25 * log(max(convention.count(text), 1))
             chance, rows = min(1 / (1 + exp(-lead)), LIKELY), words.table[truth]
             where = (
                 f"is in {rows:,} other {'value' if rows == 1 else 'values'} of this table"

@@ -106,7 +106,7 @@ def _recased(convention: Convention, text: str, twin: str, usual: Callable[[str]
         return None
     # In a symbol or a short code, case is often the meaning: mW and MW.
     worded = max(map(len, WORD.findall(text)), default=0) > 3
-    if not worded and not (in_case and outnumbered):
+    if not worded and not (in_case and outnumbered and convention.count(text) < 10):
         return None
     plain = worded and in_case and outnumbered
     return Opinion(
@@ -126,7 +126,7 @@ def _by_skeleton(convention: Convention, skeleton: Callable[[str], str], chance:
             text: Opinion(chance, "format", _outnumbers(convention, twin, text), twin, chance)
             for text, twin in twins.items()
             if twin.lower() != text.lower()
-            and convention.count(twin) >= 2 * max(convention.count(text), 1)
+            and convention.count(twin) >= max(2 * convention.count(text), 4)
             and not convention.stands_apart(text, twin)
         }
 

@@ -24,7 +24,10 @@ from cellmend.table import Kind, Label, Labels, Table
 CONFORMING = 0.8
 # The chance that a program is right where one correction suggests it, and where nothing checked looked like the value.
 SUGGESTED, UNLIKE = 0.55, 0.7
+# How many labels' worth of doubt there is that a gap always stands for the same value.
 GAP_DOUBT = 0.35
+# Where more cells than this hold a value of their own, correcting a repeated value says nothing of its other rows.
+MOSTLY_UNIQUE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +88,12 @@ class Programs:
             respelt = bool(truth) and not absent and Indel.normalized_similarity(text.lower(), truth.lower()) > 0.6
             # Which ordinary value belongs in a cell depends on its row, and the prior weighs that.
             if ordinary and not respelt and (absent or mended < 3):
+                return None
+            if not absent and (
+                program.misses
+                or self.column.novelty > MOSTLY_UNIQUE
+                or (mended < 2 and any(map(str.isdigit, text)) and shape(text) == shape(truth))
+            ):
                 return None
             kind, guess = "missing" if absent else "typo" if respelt else "format", ordinary and not respelt
             if absent and truth:

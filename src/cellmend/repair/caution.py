@@ -1,0 +1,47 @@
+"""Replacing a whole value causes most harm, so it needs evidence of its own. Without that, a suggestion is a guess."""
+
+import numpy as np
+
+from cellmend.detect.evidence import BLANK, FROM_CORRECTION
+from cellmend.profile.column import Features
+from cellmend.table import Bools, Floats
+
+# The key must close this much of the gap between the suggestion's share of the column and certainty, in a dependency
+# this strong. A blank has no text to check the suggestion against, so filling one asks more.
+LEAST_GAIN = 0.75
+LEAST_STRENGTH, LEAST_STRENGTH_FOR_BLANK = 0.3, 0.45
+# On tables that it never saw, the prior is too sure of whole replacements. This power of its confidence fits them.
+DISCOUNT = 1.8
+# A value whose shape this share of its column has looks valid.
+USUAL_SHAPE = 0.02
+
+
+def near(features: Features) -> Bools:
+    """Which suggestions respell their value. `features` are those of each cell's chosen candidate."""
+    alike = (features["distance"] <= 1) | (features["similarity"] > 0.6) | (features["reordered"] > 0)
+    return np.asarray(alike & (features["sort"] != BLANK))
+
+
+def temper(features: Features, confidence: Floats, zero_padded: Bools) -> tuple[Floats, Bools]:
+    """The confidence of each suggestion, and whether it is a guess."""
+    absent = features["sort"] == BLANK
+    usual = features["shape_share"] > USUAL_SHAPE
+    number = ~np.isnan(features["spread"]) & usual & (features["column_numbers"] > 0.1)
+    # One valid number or word is always near another, so that nearness shows nothing.
+    reworded = (features["listed"] == 1) & (features["distance"] > 2) & (features["uniform"] == 0)
+    respelt = near(features) & ~number & ~reworded
+    valid = (features["peers"] > 0) | usual | (features["listed"] == 1)
+    replaced = ~respelt & (absent | valid)
+
+    rest = np.maximum(features["others"] - features["witness_own"] * ~absent, 1)
+    gain = (features["together"] / rest - features["truth_share"]) / (1.001 - features["truth_share"])
+    strong = features["witness_strength"] >= np.where(absent, LEAST_STRENGTH_FOR_BLANK, LEAST_STRENGTH)
+    # Typos of the suggestion are among the rest of the group, and do not count against it.
+    witnessed = strong & (gain >= LEAST_GAIN - np.minimum(features["column_misspelt"], 0.2))
+    alone = features["truth_share"] + features["column_rate"] > 0.92
+    mistyped = near(features) & alone & (features["peers"] < 0.02 * features["truth_count"])
+    corrected = (features["value_corrected"] > 1) & (features[FROM_CORRECTION] > 0) & (~absent | alone)
+    # The same number in another spelling is a minority's format, which waits for a label.
+    restyled = (features["number_ratio"] == 0) & ~zero_padded
+    guess = (replaced & ~witnessed & ~corrected & ~mistyped) | restyled
+    return np.where(replaced & ~mistyped, confidence**DISCOUNT, confidence), guess
