@@ -34,6 +34,8 @@ RESCALED, UNDONE, CORRECTED = (
 KEPT_KNOWN, KEPT_NEW = 3, 2
 # A value is rare if at most this share of the rows holds it, or this many.
 RARE_SHARE, RARE_COUNT = 0.02, 3
+# One slip from a value that this many rows hold, a value needs no other candidates by spelling.
+ESTABLISHED = 3_000
 # How much likelier, as a log, the edit that leaves a table's own mark is than any other.
 MARK_ODDS = 3.0
 
@@ -112,6 +114,8 @@ def propose(
     column, described = texts.column, texts.described
     ids = ids[described.traits["length"][ids] > 0]
     rare = ids[peers[ids] < max(RARE_COUNT, RARE_SHARE * column.size)]
+    settled = column.misspelt[column.known.counts[column.originals[column.misspelt]] >= ESTABLISHED]
+    rare = rare[~np.isin(rare, settled)]
     query = Query(
         profile, position, channel, corrections, described, ids, rare, rare[oddities(column, described, rare)]
     )

@@ -6,7 +6,8 @@ import numpy as np
 
 from cellmend.candidates.edits import describe_edits
 from cellmend.candidates.values import CORRECTED, GENERATORS, typo_odds
-from cellmend.detect.suspects import FROM_ROW, Knowledge, Suspects
+from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.suspects import FROM_ROW, Suspects
 from cellmend.profile.column import Features
 from cellmend.profile.near import distances, pick
 from cellmend.profile.tally import ranks

@@ -7,7 +7,8 @@ import numpy as np
 
 from cellmend.candidates.context import Keys
 from cellmend.detect.evidence import Evidence, weigh
-from cellmend.detect.suspects import Knowledge, find_suspects
+from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.suspects import find_suspects
 from cellmend.profile.column import Features
 from cellmend.profile.threads import spread
 from cellmend.table import Bools, Floats, Table

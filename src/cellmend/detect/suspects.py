@@ -1,44 +1,24 @@
-"""Screen a column of a chunk for cells worth a closer look, and gather their candidates."""
+"""The suspect cells of one column of a chunk, with their candidates."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from cellmend.candidates.context import Context, Keys, contradicted, usually_blank, vouched
+from cellmend.candidates.context import Context, Keys
 from cellmend.candidates.neighbours import displaced, homes
-from cellmend.candidates.values import GENERATORS, UNDONE, Texts, ValueCandidates, oddities, propose
-from cellmend.detect.lessons import Lessons
-from cellmend.noise.channel import Channel
+from cellmend.candidates.values import GENERATORS, Texts, ValueCandidates, propose
+from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.screen import Grounds, screen
 from cellmend.profile.column import Described
 from cellmend.profile.echoes import Echo
-from cellmend.profile.table import Profile
 from cellmend.profile.tally import run_starts, spans
 from cellmend.table import Bools, Floats, Ints, Table
 
 # Further bits of a candidate's `sources`, after the generators'.
 FROM_GROUP, FROM_MODE, FROM_ROW = (1 << len(GENERATORS) + bit for bit in range(3))
 
-# The screen. Each bound trades errors never looked at against the time to score correct cells.
-LEAST_TYPO_ODDS = -2.5
-OUTNUMBERED = 8
-MOST_BLANK = 0.65
-MOST_COHESION = 0.85
-LEAST_DISORDER = 0.35
-LEAST_PURITY, LEAST_CLARITY = 0.5, 0.7
-STRONGER = 0.15
 # A value in this share of the filled cells is a candidate for every suspect.
 COMMON_SHARE = 0.3
-
-
-@dataclass(frozen=True, eq=False)
-class Knowledge:
-    """What a column is judged by. For a table that was not counted, `met` holds its own counts of each column."""
-
-    profile: Profile
-    channel: Channel
-    lessons: tuple[Lessons, ...]
-    met: tuple[Mapping[str, int], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +32,7 @@ class Suspects:
     counted: bool
     described: Described
     rows: Ints
+    grounds: Grounds
     values: Ints
     peers: Ints
     elsewhere: Ints
@@ -84,15 +65,11 @@ def find_suspects(
     proposed = propose(profile, position, knowledge.channel, lessons.corrections, texts, ids, peers)
 
     values = held_ids[chunk.columns[position].codes]
-    suspect = _doubtful_values(knowledge, position, texts.described, ids, peers, proposed)[values]
     if flagged is None:
-        suspect |= _doubtful_rows(knowledge, keys, position, counted) & ~_newcomers(knowledge, chunk, keys, position)
-    if column.summary["blanks"] > MOST_BLANK:
-        suspect &= values != column.blank
-    elif column.blank >= 0 and "" not in lessons.corrections:
-        for groups in profile.groups[position][:2]:
-            suspect &= (values != column.blank) | ~usually_blank(groups, keys)
-    rows = np.flatnonzero(suspect if flagged is None else flagged)
+        grounds = screen(knowledge, chunk, keys, position, counted, texts.described, values, ids, peers, proposed)
+    else:
+        grounds = flagged.astype(np.uint16)
+    rows = np.flatnonzero(grounds)
     if not len(rows):
         return None
 
@@ -114,70 +91,19 @@ def find_suspects(
     ]
     candidates = _merge(values, proposed, by_row, len(texts.described.texts))
     return Suspects(
-        position, counted, texts.described, rows, values, peers[values], elsewhere, home, echoes, context, *candidates
+        position,
+        counted,
+        texts.described,
+        rows,
+        grounds[rows],
+        values,
+        peers[values],
+        elsewhere,
+        home,
+        echoes,
+        context,
+        *candidates,
     )
-
-
-def _doubtful_values(
-    knowledge: Knowledge, position: int, described: Described, ids: Ints, peers: Ints, proposed: ValueCandidates
-) -> Bools:
-    """By id: the values that make a cell suspect whatever its row holds."""
-    profile, column = knowledge.profile, knowledge.profile.columns[position]
-    usual, peers = column.summary, peers[ids]
-    in_vocabulary = np.minimum(ids, len(column.known.texts))
-    share = peers / max(column.size, 1)
-    absent = (described.traits["length"][ids] == 0) | (described.traits["placeholder"][ids] > 0)
-    # Among other numbers, -1 or 999 is a number.
-    absent &= ~(described.traits["tail"][ids] > 0.02) | (described.traits["gap"][ids] > 1)
-    doubtful = np.zeros(len(described.texts), bool)
-    doubtful[ids] = (
-        (absent & (share < MOST_BLANK) & ~(profile.cohesion[position][in_vocabulary] > MOST_COHESION))
-        | (oddities(column, described, ids) & (share < 0.3))
-        | ((peers < 2) & (usual["novelty"] < np.where(np.isnan(described.numbers[ids]), 0.06, 0.005)))
-        | ((peers > 3 * np.exp(usual["typical_count"]) - 6) & (peers > 0) & (usual["novelty"] > 0.5) & ~absent)
-    )
-    # The same slip can be made many times, which makes the value look established.
-    outnumbered = described.counts[proposed.truths] > OUTNUMBERED * described.counts[proposed.values]
-    outnumbered &= np.isnan(described.numbers[proposed.values]) & (described.counts[proposed.values] > 1)
-    outnumbered &= (described.counts[proposed.values] < 10) | (described.counts[proposed.truths] > 0.1 * column.size)
-    # Slips scatter, so a value that keeps to its own keys is no such slip.
-    outnumbered &= ~(profile.cohesion[position].take(proposed.values, mode="clip") > MOST_COHESION)
-    doubtful[proposed.values[(proposed.odds > LEAST_TYPO_ODDS) | outnumbered | (proposed.sources & UNDONE > 0)]] = True
-    corrected = column.vocabulary.ids(knowledge.lessons[position].corrections)
-    doubtful[corrected[corrected < len(column.known.texts)]] = True
-    return doubtful
-
-
-def _doubtful_rows(knowledge: Knowledge, keys: Keys, position: int, counted: bool) -> Bools:
-    """The cells that their rows speak against, unless a clearly stronger dependency vouches for them."""
-    profile, lessons, ids = knowledge.profile, knowledge.lessons[position], keys.ids[position]
-    column, waiting = profile.columns[position], list(profile.groups[position])
-    doubtful, unvouched = np.zeros(len(ids), bool), np.ones(len(ids), bool)
-
-    def hear(above: float) -> None:
-        while waiting and waiting[0].dependency.strength > above:
-            unvouched[vouched(waiting.pop(0), keys, column)] = False
-
-    for groups, told in zip(profile.groups[position], lessons.told, strict=True):
-        if groups.purity > LEAST_PURITY or groups.clarity > LEAST_CLARITY:
-            hear(groups.dependency.strength + STRONGER)
-            doubtful[contradicted(groups, keys, column, counted, unvouched)] = True
-            if lessons.corrections:
-                truth = told[keys.of(groups)[1]]
-                doubtful |= (truth >= 0) & (truth != ids)
-    if (disorderly := profile.disorder[position] > LEAST_DISORDER).any():
-        hear(STRONGER)
-        doubtful |= disorderly[ids] & unvouched
-    return doubtful
-
-
-def _newcomers(knowledge: Knowledge, chunk: Table, keys: Keys, position: int) -> Bools:
-    """The rows of another table whose strongest key is new and recurs. Old groups say nothing about a new thing."""
-    new, groups = np.zeros(len(chunk), bool), knowledge.profile.groups[position]
-    for key in {column for each in groups[:2] for column in each.dependency.key} if knowledge.met else ():
-        recurs = np.array([text in knowledge.met[key] for text in chunk.columns[key].distinct()], bool)
-        new |= recurs[chunk.columns[key].codes] & (keys.ids[key] == knowledge.profile.census.radix(key) - 1)
-    return new
 
 
 def _merge(

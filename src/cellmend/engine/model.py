@@ -9,16 +9,18 @@ import polars as pl
 from cellmend.detect.arithmetic import DatePart, Equation
 from cellmend.detect.conventions import Conventions
 from cellmend.detect.examine import Examined, examine
+from cellmend.detect.knowledge import Knowledge
 from cellmend.detect.lessons import learn_lessons
 from cellmend.detect.prior import first_look, second_features, second_look, shipped
 from cellmend.detect.programs import Programs
 from cellmend.detect.rates import Rates
-from cellmend.detect.suspects import Knowledge
+from cellmend.detect.screen import idle_grounds
 from cellmend.detect.trust import Trust
 from cellmend.detect.verdicts import Detector, Opinions, settle, to_verdicts
 from cellmend.engine.recall import missed_share
 from cellmend.engine.study import study
 from cellmend.profile.census import Census, ValueCounts
+from cellmend.profile.dependencies import LONG_TABLE
 from cellmend.profile.table import Profile
 from cellmend.repair.suggest import WEAKEST, suggest
 from cellmend.table import Floats, Labels, Table
@@ -31,13 +33,16 @@ SLICE_CELLS = 1_500_000
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`detectors` speak beside the prior, and `arbiters` overrule it. `first` is the first look at `studied`."""
+    """`detectors` speak beside the prior, and `arbiters` overrule it.
+
+    Where the sample is the whole table, `studied` keeps its evidence and the first look, which need not be repeated.
+    """
 
     labels: Labels
     checked: Table
     knowledge: Knowledge
-    studied: Examined
-    first: Floats
+    sample: Table
+    studied: tuple[Examined, Floats] | None
     rates: Rates
     detectors: tuple[Detector, ...]
     arbiters: tuple[Detector, ...]
@@ -58,8 +63,8 @@ class Model:
         return self._verdicts(chunk, counted)
 
     def _verdicts(self, chunk: Table, counted: bool) -> pl.DataFrame:
-        if counted and np.array_equal(chunk.rows, self.studied.chunk.rows):
-            found = self._suggest(self.studied, self.first)
+        if counted and self.studied and np.array_equal(chunk.rows, self.sample.rows):
+            found = self._suggest(*self.studied)
         else:
             examined = examine(self.knowledge, chunk, counted)
             found = self._suggest(examined, first_look(shipped().first, examined))
@@ -77,8 +82,7 @@ class Model:
     @cached_property
     def missed(self) -> float:
         """The share of this table's errors that the findings are expected to leave out."""
-        sample = self.studied.chunk
-        found = self.verdicts(sample)
+        sample, found = self.sample, self.verdicts(self.sample)
         probability = found["probability"].to_numpy()
         weak = probability[probability <= 0.5].sum() / (probability.sum() + 1)
         unseen = missed_share(
@@ -117,4 +121,11 @@ def learn(census: Census, labels: Labels, checked: Table) -> Model:
         detectors += [Conventions.learn(profile, lessons), *Equation.find(profile), *DatePart.find(profile)]
     arbiters = tuple(Trust.learn(profile, lessons, checked))
     rates = Rates.of(studied, first, knowledge.lessons)
-    return Model(labels, checked, knowledge, studied, first, rates, tuple(detectors), arbiters)
+    if census.size > LONG_TABLE and studied.columns:
+        idle = [0] * len(census.names)
+        second = second_look(shipped().second, second_features(studied, first, rates, knowledge.lessons))
+        for evidence, probability in zip(studied.columns, studied.split(second), strict=True):
+            idle[evidence.suspects.position] = idle_grounds(evidence.suspects.grounds, probability)
+        knowledge = replace(knowledge, idle=tuple(idle))
+    whole = (studied, first) if len(studied.chunk) == census.size else None
+    return Model(labels, checked, knowledge, studied.chunk, whole, rates, tuple(detectors), arbiters)

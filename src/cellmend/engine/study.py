@@ -3,8 +3,8 @@
 import numpy as np
 
 from cellmend.detect.examine import Examined, examine
+from cellmend.detect.knowledge import Knowledge
 from cellmend.detect.lessons import learn_lessons
-from cellmend.detect.suspects import Knowledge
 from cellmend.noise.channel import Channel
 from cellmend.noise.weak import weak_repairs
 from cellmend.profile.near import distances

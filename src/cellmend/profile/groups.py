@@ -15,6 +15,8 @@ from cellmend.table import Bools, Floats, Ints
 CONCENTRATIONS = np.array([0.02, 0.15, 0.6, 2.5, 10, 50])[:, None, None]
 LEAKS = np.array([0.002, 0.03, 0.12, 0.35])[None, :, None]
 FITTED_PAIRS = 600
+# Every row looks up its group, so a long table repays a direct index of up to this many keys.
+MOST_DIRECT_KEYS = 2_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,7 @@ class Groups:
             dependency,
             radix,
             pairs,
-            Tally(keys[starts], sizes),
+            Tally(keys[starts], sizes, direct=min(4 * census.size, MOST_DIRECT_KEYS)),
             leaders,
             leader_counts,
             blanks,

@@ -15,7 +15,7 @@ DIRECT_SPREAD = 16
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Distinct keys in rising order, and how often each was seen.
+    """Distinct keys in rising order, and how often each was seen. Keys below `direct` are never searched for.
 
     >>> Tally.of(np.array([7, 3, 7])).get(np.array([7, 5, 3])).tolist()
     [2, 0, 1]
@@ -23,6 +23,7 @@ class Tally:
 
     keys: Ints
     counts: Ints
+    direct: int = 4096
 
     @classmethod
     def of(cls, keys: Ints) -> Self:
@@ -45,7 +46,7 @@ class Tally:
 
     @cached_property
     def _direct(self) -> Ints | None:
-        if len(self.keys) and (self.keys[0] < 0 or self.keys[-1] > DIRECT_SPREAD * len(self.keys) + 4096):
+        if len(self.keys) and (self.keys[0] < 0 or self.keys[-1] > DIRECT_SPREAD * len(self.keys) + self.direct):
             return None
         slots = np.full(self.keys.max(initial=0) + 3, -1, np.int32)
         slots[self.keys + 1] = np.arange(len(self.keys))

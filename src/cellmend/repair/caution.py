@@ -43,5 +43,12 @@ def temper(features: Features, confidence: Floats, zero_padded: Bools) -> tuple[
     corrected = (features["value_corrected"] > 1) & (features[FROM_CORRECTION] > 0) & (~absent | alone)
     # The same number in another spelling is a minority's format, which waits for a label.
     restyled = (features["number_ratio"] == 0) & ~zero_padded
-    guess = (replaced & ~witnessed & ~corrected & ~mistyped) | restyled
+    # The majority can be wrong: known words in a usual shape do not give way to a stranger one.
+    worsened = (
+        (features["listed"] == 1)
+        & (features["truth_shape_share"] < 0.5 * features["shape_share"])
+        & near(features)
+        & (features["truth_lead"] < 10)
+    )
+    guess = (replaced & ~witnessed & ~corrected & ~mistyped) | restyled | worsened
     return np.where(replaced & ~mistyped, confidence**DISCOUNT, confidence), guess

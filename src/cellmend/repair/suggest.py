@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cellmend.detect.evidence import BLANK, FROM_CORRECTION, Evidence
 from cellmend.detect.examine import Examined
 from cellmend.detect.forest import Forest
-from cellmend.detect.suspects import Knowledge
+from cellmend.detect.knowledge import Knowledge
 from cellmend.detect.verdicts import Opinion, Opinions, quote
 from cellmend.profile.column import Features
 from cellmend.profile.near import pick

@@ -1,0 +1,22 @@
+"""What a fitted model knows of its table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cellmend.detect.lessons import Lessons
+from cellmend.noise.channel import Channel
+from cellmend.profile.table import Profile
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """For a table that was not counted, `met` holds its own counts of each column.
+
+    `idle` has, for each column, the bits of the screen's grounds that found nothing in the sample of a long table.
+    """
+
+    profile: Profile
+    channel: Channel
+    lessons: tuple[Lessons, ...]
+    met: tuple[Mapping[str, int], ...] = ()
+    idle: tuple[int, ...] = ()
