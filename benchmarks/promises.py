@@ -23,7 +23,7 @@ def measure(pair: Path, rows: int) -> list[float]:
     before, truth = dirty.to_numpy(), clean.to_numpy()
     checked = {row: clean.row(row, named=True) for row in cellmend.sample(dirty, n=20)}
     result = cellmend.clean(dirty, labels=checked if rows else None)
-    after, outlook = result.table.to_numpy(), result.outlook
+    after, outlook = result.table.fill_null("").to_numpy(), result.outlook
     again = cellmend.clean(result.table, labels=checked if rows else None).outlook.changed
     figures = [int(((after != before) & (after != truth)).sum()), round(outlook.expected_wrong)]
     figures += [int((after != truth).sum()), round(outlook.expected_remaining), 100 * again / max(outlook.changed, 1)]
@@ -31,7 +31,7 @@ def measure(pair: Path, rows: int) -> list[float]:
         rng = random.Random(0)
         row, column = rng.choice([(r, c) for r in checked for c in clean.columns if clean[c].n_unique() > 1])
         checked[row][column] = rng.choice([text for text in clean[column] if text != checked[row][column]])
-        misled = cellmend.clean(dirty, labels=checked).table.to_numpy()
+        misled = cellmend.clean(dirty, labels=checked).table.fill_null("").to_numpy()
         harmed = (misled != before) & (before == truth) & (after == truth)
         harmed[row] = False
         figures.append(int(harmed.sum()))

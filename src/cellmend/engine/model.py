@@ -1,7 +1,7 @@
 """A fitted model, and how it judges a chunk."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -82,13 +82,7 @@ class Model:
     @cached_property
     def missed(self) -> float:
         """The share of this table's errors that the findings are expected to leave out."""
-        sample, found = self.sample, self.verdicts(self.sample)
-        probability = found["probability"].to_numpy()
-        weak = probability[probability <= 0.5].sum() / (probability.sum() + 1)
-        unseen = missed_share(
-            sample, found, self.knowledge.channel.policy, partial(self.verdicts, counted=False), self.census.seed
-        )
-        return float(1 - (1 - weak) * (1 - unseen))
+        return missed_share(self.sample, self.knowledge.channel.policy, self.verdicts, self.census.seed)
 
     def _suggest(self, examined: Examined, first: Floats, given: Floats | None = None) -> list[Opinions]:
         if not examined.columns or self.census.size < FEWEST_ROWS:

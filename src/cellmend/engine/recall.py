@@ -11,16 +11,29 @@ from cellmend.table import Table
 
 # Rows that are spoiled, one cell in each. More would narrow an estimate that is rough for other reasons.
 TRIALS = 300
+# When more of the trials than this pass, the noise was learned from too little to be believed.
+MOST_UNNOTICED = 0.5
 
 
-def missed_share(
-    sample: Table, found: pl.DataFrame, policy: Policy, judge: Callable[[Table], pl.DataFrame], seed: int
+def missed_share(sample: Table, policy: Policy, judge: Callable[[Table, bool], pl.DataFrame], seed: int) -> float:
+    """The share of the errors that are too doubtful to be listed, or are not suspected at all."""
+    verdicts = judge(sample, True)
+    found = verdicts.filter(pl.col("probability") > 0.5)
+    listed = float(found["probability"].sum())
+    # Formats and blanks are found wherever they occur, so only the other errors have unseen kin.
+    slips = found.filter(~pl.col("kind").is_in(["format", "missing"]))
+    unnoticed = (
+        min(_unnoticed(sample, slips, policy, judge, seed), MOST_UNNOTICED) if slips.height and len(policy) else 0
+    )
+    missed = float(verdicts["probability"].sum()) - listed + slips.height * unnoticed / (1 - unnoticed)
+    return missed / (missed + listed + 1)
+
+
+def _unnoticed(
+    sample: Table, found: pl.DataFrame, policy: Policy, judge: Callable[[Table, bool], pl.DataFrame], seed: int
 ) -> float:
-    """`found` holds the verdicts of the sample. Errors are made in the columns that have them, by Algorithm 4."""
+    """Make errors by Algorithm 4, in the columns that have them, and give the share that the judge lets pass."""
     rng = np.random.default_rng(seed)
-    found = found.filter(pl.col("probability") > 0.5)
-    if found.is_empty() or not len(policy):
-        return 0.0
     rows, columns = rng.integers(len(sample), size=TRIALS), rng.choice(found["column"].to_numpy(), TRIALS)
     flagged = set(found.select("row", "column").iter_rows())
     sound = np.array([cell not in flagged for cell in zip(sample.rows[rows].tolist(), columns.tolist(), strict=True)])
@@ -33,5 +46,5 @@ def missed_share(
     for at, text in spoiled.items():
         cells[columns[at]][at] = text
     probes = Table.from_frame(pl.DataFrame({str(at): texts for at, texts in enumerate(cells)}), 0, sample.names)
-    caught = set(judge(probes).filter(pl.col("probability") > 0.5).select("row", "column").iter_rows())
+    caught = set(judge(probes, False).filter(pl.col("probability") > 0.5).select("row", "column").iter_rows())
     return sum((at, columns[at]) not in caught for at in spoiled) / len(spoiled)
