@@ -86,3 +86,22 @@ def test_a_tables_text_cannot_steer_the_terminal(cli, tmp_path):
     save(tmp_path / "orders.csv", rows[0], rows[1:])
     outcome = cli("check", "orders.csv")
     assert "\\x1b" in outcome.out and "\x1b" not in outcome.out
+
+
+@pytest.mark.parametrize("option", ["-o", "--findings"])
+@pytest.mark.parametrize("name", ["out.json", "out.xls", "shop.db"])
+def test_text_is_not_written_under_the_name_of_another_format(cli, orders_csv, tmp_path, option, name):
+    assert cli("clean", "orders.csv", option, name).refused(name, "not written")
+    assert list(tmp_path.iterdir()) == [orders_csv]
+
+
+def test_a_second_table_is_refused_in_plain_words(cli, orders_csv):
+    assert cli("clean", "orders.csv", "out.csv").refused("out.csv is not expected", "-o")
+
+
+def test_the_summary_names_blanks_and_does_not_hide_a_lone_last_group(cli, tmp_path):
+    save(tmp_path / "pets.csv", ["id", "pet"], [[str(row), pet] for row, pet in enumerate(["a", "b", "c", ""] * 5)])
+    lines = [["pet", pet, "cat"] for pet in ("a", "b", "c", "")]
+    save(tmp_path / "groups.csv", ["column", "value", "replace with"], lines)
+    out = cli("clean", "pets.csv", "--decisions", "groups.csv").out
+    assert "blank -> 'cat', 5 cells" in out and "more" not in out

@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 from tests.orders import read_csv, write_csv
@@ -26,3 +28,9 @@ def test_labels_that_hold_the_users_work_are_never_overwritten(cli, corrected, t
     before, (verb, *options) = (tmp_path / "labels.csv").read_bytes(), command.split()
     assert cli(verb, "orders.csv", *options, "labels.csv").refused("labels.csv")
     assert (tmp_path / "labels.csv").read_bytes() == before
+
+
+def test_the_command_that_it_suggests_reads_the_table_in_the_same_way(cli, orders_csv):
+    orders_csv.write_text(orders_csv.read_text(), encoding="utf-16")
+    out = cli("sample", "orders.csv", "--encoding", "utf-16", "-o", "my labels.csv").out
+    assert cli(*shlex.split(out.partition("Next: cellmend ")[2])).status == 0

@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from cellmend.errors import InputError
 
@@ -56,7 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (InputError, CycloptsError, OSError) as error:  # Such as a full disk under standard output.
         from cellmend.cli.terminal import complain
 
-        complain(str(error))
+        extra = error.unused_tokens if isinstance(error, UnusedCliTokensError) else None
+        complain(f"{extra[0]} is not expected; give one table, and -o before an output" if extra else str(error))
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -40,9 +40,8 @@ def check(
     found = f"{findings:,} found" + (f", {violations:,} against the rules" if cleaning.rules else "")
     lines = [*summary(result, "fixable"), f"{'Passed' if passed else 'Failed'}: {found}, {int(allowed):,} allowed."]
     if not passed:
-        lines.append(
-            "Next: repair with `cellmend clean`, or mark values to keep in --groups and pass that as --decisions."
-        )
+        mend = "repair with `cellmend clean`" if result.outlook.changed else "correct the cells that are wrong"
+        lines.append(f"Next: {mend}, or mark values to keep in --groups and pass that as --decisions.")
     piped = "-" in map(str, records.outputs.values())
     tell(telling, lines, facts(result) | {"passed": passed, "max_errors": int(allowed)}, piped=piped)
     return 0 if passed else 1

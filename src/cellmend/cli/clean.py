@@ -44,7 +44,7 @@ def clean(
         Write the repairs into the database, in one transaction, after saving the findings for `cellmend undo`.
     """
     from cellmend.cli.summary import facts, summary
-    from cellmend.cli.targets import beside, check_targets
+    from cellmend.cli.targets import as_typed, beside, check_targets
     from cellmend.cli.terminal import progress, tell
     from cellmend.sources import write_table
 
@@ -68,7 +68,8 @@ def clean(
             result.update(undo_file)
 
     written = {option: str(path) for option, path in outputs.items() if path}
-    lines = [*summary(result, "changed" if target or update else "fixable"), *_closing(result, written, update)]
+    closing = _closing(result, as_typed(scan, reading), written, update)
+    lines = [*summary(result, "changed" if target or update else "fixable"), *closing]
     more = {"output": written.get("-o"), "updated": update, "findings_file": written.get("--findings")}
     tell(telling, lines, facts(result) | more, piped="-" in written.values())
 
@@ -83,9 +84,7 @@ def _undo_file(named: Path | None) -> Path:
     return named
 
 
-def _closing(result: "Result", written: dict[str, str], update: bool) -> Iterator[str]:
-    from cellmend.cli.targets import as_typed
-
+def _closing(result: "Result", table: str, written: dict[str, str], update: bool) -> Iterator[str]:
     if files := [path for path in written.values() if path != "-"]:
         yield f"Wrote {', '.join(files)}."
     if update:
@@ -93,7 +92,7 @@ def _closing(result: "Result", written: dict[str, str], update: bool) -> Iterato
     elif "-o" not in written:
         yield "The database was only read. Next: write a file with -o, or the repairs into it with --update."
     elif result.outlook.suspected and not result.examination.labels:
-        yield f"Next: teach it with a few rows that you check: cellmend sample {as_typed(result.scan)} -o labels.csv"
+        yield f"Next: teach it with a few rows that you check: cellmend sample {table} -o labels.csv"
     elif result.outlook.suspected and "--groups" not in written:
         yield "Next: decide on the suspects with --groups groups.csv, and pass that back as --decisions."
     elif result.findings.height and "--findings" not in written:

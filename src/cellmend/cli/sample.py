@@ -1,5 +1,6 @@
 """cellmend sample"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -57,6 +58,6 @@ def sample(
         + (", below your earlier ones." if earlier else "."),
         "Correct the wrong cells. Every cell that you leave counts as right: type ? in one that you cannot judge,",
         "and delete rows that you skip.",
-        f"Next: cellmend clean {as_typed(scan)} --labels {target} -o OUTPUT",
+        f"Next: cellmend clean {as_typed(scan, reading)} --labels {shlex.quote(str(target))} -o OUTPUT",
     ]
     tell(telling, lines, {"output": str(target), "rows": chosen}, piped=target == "-")

@@ -56,7 +56,8 @@ def summary(result: Result, verb: str = "changed") -> Iterator[Text | str]:
     if not result.findings.height:
         yield Text("No wrong cells found.", "bold")
         return
-    yield Text(f"{counted(totals.changed, 'cell')} {verb}, {totals.suspected:,} more suspected.", "bold")
+    more = "more " if totals.changed and totals.suspected else ""
+    yield Text(f"{counted(totals.changed, 'cell')} {verb}, {totals.suspected:,} {more}suspected.", "bold")
     wrong = f"{_about(totals.expected_wrong)} of these repairs may be wrong, and " if totals.changed else ""
     yield f"{wrong}{_about(totals.expected_remaining)} of the table's errors probably remain.".capitalize()
 
@@ -71,14 +72,14 @@ def _groups(groups: pl.DataFrame, verb: str) -> Iterator[Text]:
             .filter(pl.col("count") > 0)
             .sort("count", descending=True, maintain_order=True)
         )
-        for group in listed.head(GROUPS).iter_rows(named=True):
-            change = shown(group["value"]) + (
-                "" if group["suggestion"] is None else f" -> {shown(group['suggestion'])}"
-            )
+        room = GROUPS + (listed.height == GROUPS + 1)  # A last group takes no more space than the line that counts it.
+        for group in listed.head(room).iter_rows(named=True):
+            sides = (group["value"], group["suggestion"])
+            change = " -> ".join(shown(side) if side else "blank" for side in sides if side is not None)
             line = Text.assemble((f"  {word:10}", style), f"{change}, {counted(group['count'], 'cell')}")
             yield line if word == verb else line.append(f"  ({printable(group['reason'] or group['kind'])})", "dim")
-        if listed.height > GROUPS:
-            yield Text(f"  {word:10}and {counted(int(listed['count'][GROUPS:].sum()), 'more cell')}", "dim")
+        if listed.height > room:
+            yield Text(f"  {word:10}and {counted(int(listed['count'][room:].sum()), 'more cell')}", "dim")
 
 
 def _about(expected: float) -> str:

@@ -3,12 +3,14 @@
 import os
 import shlex
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 
+from cellmend.cli.options import Input
 from cellmend.errors import InputError
 from cellmend.labels.worksheet import Worksheet, kind_of_worksheet
 from cellmend.sources import PathLike, Scan
-from cellmend.sources.export import protect
+from cellmend.sources.export import check_suffix, protect
 from cellmend.sources.files import STANDARD, same_file
 
 Named = Mapping[str, PathLike | None]
@@ -30,6 +32,7 @@ def check_targets(scan: Scan, outputs: Named, inputs: Named) -> None:
         if os.fspath(target) == STANDARD:
             continue
         protect(scan.source, target)
+        check_suffix(target)
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"{target} cannot be written: {option} needs a file name in a folder that exists")
         if path.is_file() and _holds_corrections(path):
@@ -48,10 +51,14 @@ def _holds_corrections(path: Path) -> bool:
         return True  # It was readable when it was written.
 
 
-def as_typed(scan: Scan) -> str:
-    """The table in a command that is suggested: its file, or a placeholder for a URL, which may hold a password."""
+def as_typed(scan: Scan, reading: Input) -> str:
+    """The table in a command that is suggested, and how to read it. A URL may hold a password, so it is left out."""
     file = scan.source.file
-    return shlex.quote(file.name) if file and scan.source.format and file.path == file.given else "TABLE"
+    words = [file.name if file and scan.source.format and file.path == file.given else "TABLE"]
+    for name, value in asdict(reading).items():
+        if value:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
+    return shlex.join(words)
 
 
 def beside(scan: Scan, word: str, suffix: str | None = None) -> Path | None:

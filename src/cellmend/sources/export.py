@@ -7,7 +7,7 @@ from typing import IO, Any
 import polars as pl
 
 from cellmend.errors import InputError, shown
-from cellmend.sources.files import FORMATS, PathLike, output, same_file, suffix_of
+from cellmend.sources.files import FORMATS, SQLITE, UNREAD, PathLike, output, same_file, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source
 
@@ -21,9 +21,16 @@ def protect(source: Source, target: PathLike) -> None:
         raise InputError(f"{target} is the input, which is never overwritten; choose another name")
 
 
+def check_suffix(target: PathLike) -> None:
+    """Any other name gets text, but under these it would pass for what it is not, or replace a database."""
+    if (suffix := suffix_of(target)) in UNREAD + SQLITE:
+        raise InputError(f"{target}: {suffix} files are not written; name a table .csv, .xlsx, .parquet or .jsonl")
+
+
 def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: bool = True) -> None:
     source = scan.source
     protect(source, target)
+    check_suffix(target)
     wanted = FORMATS.get(suffix_of(target), source.format or "text")
     with output(target, replace=replace) as stream:
         if wanted == source.format:
@@ -40,6 +47,7 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
 
 def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
     """Write the parts of one table in the format that `target` names, CSV by default."""
+    check_suffix(target)
     suffix = suffix_of(target)
     match FORMATS.get(suffix):
         case "parquet":

@@ -31,6 +31,8 @@ FORMATS = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
 }
+SQLITE = (".db", ".sqlite", ".sqlite3")
+UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".zip", ".bz2", ".xz", ".zst", ".feather", ".arrow", ".pdf")
 
 
 def suffix_of(path: PathLike) -> str:

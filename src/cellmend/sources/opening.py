@@ -8,15 +8,13 @@ import polars as pl
 
 from cellmend.errors import InputError, needs_extra
 from cellmend.sources.delimited import Delimited
-from cellmend.sources.files import FORMATS, InputFile, PathLike, suffix_of
+from cellmend.sources.files import FORMATS, SQLITE, UNREAD, InputFile, PathLike, suffix_of
 from cellmend.sources.polars_frame import PolarsFrame
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source
 from cellmend.sources.text import TextFile
 
 URL = re.compile(r"[\w+]+://")
-SQLITE = (".db", ".sqlite", ".sqlite3")
-UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".zip", ".bz2", ".xz", ".zst", ".feather", ".arrow", ".pdf")
 
 
 class Reading(TypedDict, total=False):
