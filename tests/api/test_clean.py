@@ -45,9 +45,20 @@ def test_marks_for_missing_are_treated_as_blanks_and_stay_as_they_are():
     def table(mark):
         return frame([[*row[:4], mark if at % 5 == 0 else row[4]] for at, row in enumerate(orders())])
 
-    marked, blank = cellmend.clean(table("none given"), missing="none given"), cellmend.clean(table(""))
+    marked, blank = (cellmend.clean(table(mark), missing=[mark]) for mark in ("none given", ""))
     assert marked.findings.drop("value").equals(blank.findings.drop("value"))
     assert marked.table["amount"].equals(table("none given")["amount"])
+
+
+@pytest.mark.parametrize("mark", ["n/a", ""])
+def test_a_mark_for_missing_is_listed_only_if_a_rule_forbids_it(mark):
+    table = frame(orders(typos=False))
+    table[7, "amount"] = mark
+
+    def listed(**options):
+        return 7 in cellmend.clean(table, only="amount", **options).findings["row"]
+
+    assert listed() and not listed(missing=[mark]) and listed(missing=[mark], rules=["amount not blank"])
 
 
 def test_a_fitted_model_cleans_another_table_whatever_the_order_of_its_columns():

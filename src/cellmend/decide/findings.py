@@ -39,8 +39,11 @@ def decide(suspects: pl.DataFrame, labels: Labels, policy: Policy, source: Sourc
     """Turn SUSPECTS into FINDINGS. A label outranks a decision by value, and both outrank the model."""
     suspects = suspects.with_columns(by_user=False)
     cells = suspects.filter(~pl.col("column").is_in(list(policy.skip | source.opaque)))
-    if policy.missing:
-        cells = cells.filter(~(VALUE.is_in(list(policy.missing)) & SUGGESTION.eq_missing("")))
+    if policy.missing:  # A mark is no error in itself: it takes a rule, or evidence of what belongs in the cell.
+        unfounded = (SUGGESTION.fill_null("") == "") | pl.col("guess").fill_null(False)
+        cells = cells.filter(
+            ~(VALUE.fill_null("").is_in(list(policy.missing)) & unfounded & (pl.col("kind") != "rule"))
+        )
     cells = _with_labels(_with_decisions(cells, policy, source.names), labels, suspects)
     sure = BY_USER | (SUGGESTION.is_not_null() & (pl.col("confidence") >= policy.min_confidence)).fill_null(False)
     guess = pl.col("guess").fill_null(False) & ~BY_USER
