@@ -34,9 +34,7 @@ def changed(result):
 
 
 def drifted(table, model):
-    return [
-        note for note in cellmend.clean(table, model=model).notes if note.startswith("drift") and "date" not in note
-    ]
+    return [note for note in cellmend.clean(table, model=model).notes if note.startswith("drift")]
 
 
 def test_columns_are_matched_by_name(model):
@@ -107,6 +105,7 @@ def test_more_rows_of_the_same_kind_are_no_drift(model):
     ("change", "words"),
     [
         (pl.when(pl.col("quantity") != "1").then("state").alias("state"), "blank, against 0% before"),
+        (pl.col("date").str.replace_all("-", "/"), "new values"),
         (pl.lit("Garden").alias("department"), "'Garden' fills 100%"),
         (pl.col("total").str.replace(".", "", literal=True), "the median is"),
     ],

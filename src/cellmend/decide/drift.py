@@ -7,6 +7,7 @@ import polars as pl
 
 from cellmend.errors import shown
 from cellmend.profile.census import Census, ValueCounts, Vocabulary
+from cellmend.profile.dates import DateFormat
 from cellmend.table import Column, Floats, Ints
 
 # A share has drifted if it moves by this much more than chance would move it. Less gives more notes on nothing.
@@ -18,6 +19,8 @@ CLOSED, CHANCE = 0.05, 0.002
 CATEGORIES = 50
 # Medians this many times apart suggest another unit.
 RESCALED = 3
+# With this share of its cells in one date format, a column holds dates. Less would hide more new values.
+DATED = 0.9
 FEWEST_NUMBERS = 20
 MOST_NOTES = 10
 
@@ -51,6 +54,8 @@ def _counts(known: Vocabulary, fitted: int, frame: pl.DataFrame, size: int) -> I
     if _moved(blanks, blanks_before, rows):
         yield f"{blanks:.0%} of the cells are blank, against {blanks_before:.0%} before"
         return
+    if (dated := DateFormat.of(known.texts, known.counts, DATED)) and dated == DateFormat.of(texts, counts, DATED):
+        return  # Every later file has new dates. Only another format is news.
 
     new = np.flatnonzero((ids == len(known.texts)) & ~blank)
     # Good and Turing's estimate of the share of new values in more rows of the same kind.
