@@ -43,7 +43,7 @@ SAVED = {
     "titles and a total": lambda rows: f"Orders\nPrinted,3 May\n\n{text(rows)}\nTotal,,,,9000.00\nAll in euros\n\n",
     "blank lines": lambda rows: text(rows).replace("\n00040", "\n\n  \n00040"),
     "a sep line": lambda rows: "sep=;\n" + text(rows, ";"),
-    "a delimiter after each row": lambda rows: text([], ",") + text(rows, end=",\n", header=None),
+    "a delimiter after each row": lambda rows: text([], ",") + text([[*row, ""] for row in rows], header=None),
     "spaces before quotes": lambda rows: text(rows, quoting=csv.QUOTE_ALL).replace(",", ", "),
     "line breaks in quotes": lambda rows: text(rows).replace("returned", '"sent,\r\n""back"""'),
     "inch marks": lambda rows: text(rows, "\t").replace("returned", 'crate 6", cut'),
