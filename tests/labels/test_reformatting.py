@@ -23,6 +23,7 @@ from cellmend.labels.reformatting import reformatted
         ("2024-03-04T17:05:00", "3/4/24 5:05 PM"),
         ("09:05", "9:05:00 AM"),
         ("3-4", "04-Mar"),
+        ("2-29", "29-Feb"),
         ("MARCH1", "1-Mar"),
     ],
 )

@@ -9,6 +9,7 @@ NUMBER = re.compile(r"[-+]?[$€£]?([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0
 EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+][0-9]+")
 SPREADSHEET_DIGITS = 15
 EPOCH = datetime(1899, 12, 30)
+NO_YEAR = 1600  # Stands in for a year that is not written: a leap year, and one that no spreadsheet holds.
 DAYS = ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y", "%d %b %Y", "%d %b %y", "%b %d %Y", "%d %B %Y")
 PART_DAYS = ("%B %d %Y", "%m %d", "%d %m", "%d %b", "%b %d", "%b %y", "%Y %m", "%b %Y", "%B %d", "%B %Y")
 CLOCK = re.compile(r"[ T]?\b(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([AP]M)?$", re.IGNORECASE)
@@ -40,7 +41,7 @@ def reformatted(original: str, typed: str) -> bool:
     if (serial := _number(typed)) is not None:
         return any(abs((moment - EPOCH).total_seconds() / 86400 - float(serial)) < 1e-3 for moment in before)
     # A spreadsheet gives a date without a year the present one.
-    undated = {(moment.month, moment.day) for moment in before if moment.year == 1900}
+    undated = {(moment.month, moment.day) for moment in before if moment.year == NO_YEAR}
     return bool(before & after) or any((moment.month, moment.day) in undated for moment in after)
 
 
@@ -80,6 +81,7 @@ def _moments(text: str) -> set[datetime]:
     day = " ".join(re.findall(r"\d+|[^\W\d]+", text))
     moments = set()
     for form in (*DAYS, *PART_DAYS) if day else ("",) * bool(clock):
+        dated = (day, form) if "%y" in form.lower() else (f"{day} {NO_YEAR}", f"{form} %Y")
         with suppress(ValueError):
-            moments.add((datetime.strptime(day, form) if day else EPOCH).replace(hour=hour, minute=minute))
+            moments.add((datetime.strptime(*dated) if day else EPOCH).replace(hour=hour, minute=minute))
     return moments
