@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.tables import findings
+from tests.tables import changes, findings
 
 
 @pytest.fixture
@@ -35,3 +35,9 @@ def test_the_cell_that_breaks_a_product_is_blamed(sales, column, wrong):
 def test_a_month_that_its_date_contradicts_is_found(sales):
     sales["day"][7], sales["month"][7] = "2020-03-15", "September"
     assert findings(sales)[7, "month"]["suggestion"] == "March"
+
+
+@pytest.mark.parametrize("total", ["-85.48", "0.00", "76.93", "89.48"], ids=["refund", "gift", "discount", "fee"])
+def test_a_total_that_may_be_meant_is_not_overwritten(sales, total):
+    sales["total"][7] = total
+    assert not changes(sales)

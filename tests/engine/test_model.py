@@ -150,3 +150,33 @@ def test_a_table_of_one_column_is_cleaned():
     values = drawn(list(CITIES.values()))
     values[:6] = ["Sacramneto", "Knoxvile", "Albuquerqe", "Birminghm", "Missuola", "Madisonn"]
     assert findings({"x": values})[0, "x"]["suggestion"] == "Sacramento"
+
+
+@pytest.mark.parametrize(
+    ("common", "rare"),
+    [
+        ("Cleared", "Uncleared"),
+        ("Avocat", "Avocate"),
+        ("C", "C#"),
+        ("Grade A", "Grade A+"),
+        ("mg", "mcg"),
+        ("Открыт", "Открыта"),
+    ],
+)
+def test_a_rare_twin_with_no_key_against_it_is_not_overwritten(common, rare):
+    assert not changes(shipments() | {"x": [rare, *drawn([common, common, common, "Other"], 399)]})
+
+
+def test_a_bound_on_a_measurement_is_no_error():
+    table = shipments()
+    table["weight"][:2] = ["<20", ">60.0"]
+    assert not findings(table)
+
+
+def test_a_long_table_is_screened_by_what_its_sample_found(monkeypatch):
+    dirty, _ = messy(3000)
+    whole = cellmend.clean(dirty).findings
+    monkeypatch.setattr("cellmend.engine.model.LONG_TABLE", 100)
+    monkeypatch.setattr("cellmend.detect.screen.IDLE_SUSPECTS", 1)
+    monkeypatch.setattr("cellmend.engine.model.SLICE_CELLS", 10_000)
+    assert cellmend.clean(dirty).findings.height >= 0.95 * whole.height

@@ -9,7 +9,7 @@ import numpy as np
 from cellmend.candidates.query import Proposals, Query
 from cellmend.profile.letters import LONGEST
 from cellmend.profile.lexicon import english
-from cellmend.profile.words import WORD, cased_like
+from cellmend.profile.words import NO_WORDS, WORD, cased_like
 
 # A change must make the words this much likelier, as a log, to be worth scoring.
 LEAST_GAIN = 3.0
@@ -22,7 +22,8 @@ COMMON_WORD = 1e-4
 def mended_words(query: Query) -> Proposals:
     words, position, listed = query.profile.words, query.position, english().shares
     counts = words.columns[position]
-    if not counts or query.column.summary["letters"] < 0.1:
+    in_lexicon, alone = words.usual_familiarity[position]
+    if not counts or query.column.summary["letters"] < 0.1 or (in_lexicon < NO_WORDS and alone > 0.9):
         return Proposals.of([])
     texts = query.texts(query.rare)
     seen = set(WORD.findall("\n".join([text[:LONGEST] for _, text in texts]).lower()))

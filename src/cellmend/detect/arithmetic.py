@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from cellmend.detect.verdicts import Opinion, Opinions, by_row
 from cellmend.profile.dates import MONTH_NUMBERS, DateFormat
-from cellmend.profile.numbers import decimals, parse
+from cellmend.profile.numbers import decimals
 from cellmend.profile.table import Profile
 from cellmend.table import Column, Floats, Table
 
@@ -17,17 +17,10 @@ from cellmend.table import Column, Floats, Table
 LEAST_SHARE, LEAST_RESULTS = 0.8, 8
 # Below this share the exceptions may be meant (a discount, a fiscal year), and only a slip of the pen is reported.
 FIRM_SHARE = 0.97
+# The most that is believed of a break that no keying slip explains, or that blames a value of this many rows.
+UNEXPLAINED, USUAL_ROWS = 0.7, 3
 # Rows on which every relation is tried first, rows on which the survivors are measured, and columns searched.
 FIRST_ROWS, MEASURED_ROWS, MOST_COLUMNS = 16, 1_000, 40
-
-
-def _numbers(profile: Profile, chunk: Table, position: int) -> Floats:
-    column, known = chunk.columns[position], profile.columns[position]
-    texts = column.distinct()
-    ids = known.vocabulary.ids(texts)
-    numbers, new = np.append(known.known.numbers, np.nan)[ids], np.flatnonzero(ids == len(known.known.texts))
-    numbers[new] = parse([texts[at] for at in new], known.numbers.mark)
-    return numbers[column.codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +43,12 @@ class Equation:
         sample = profile.census.sample
         if len(numeric) < 3 or len(sample) < FIRST_ROWS:
             return
-        numbers = np.array([_numbers(profile, sample, at)[:: 1 + len(sample) // MEASURED_ROWS] for at in numeric])
+        numbers = np.array(
+            [
+                profile.columns[at].read_numbers(sample.columns[at])[:: 1 + len(sample) // MEASURED_ROWS]
+                for at in numeric
+            ]
+        )
         # A result may be rounded to the last place that its column shows.
         places = [
             max(decimals(text, column.numbers.mark) for text in column.known.texts[:30])
@@ -86,7 +84,7 @@ class Equation:
                         )
 
     def opinions(self, chunk: Table) -> list[Opinions]:
-        held = np.array([_numbers(self.profile, chunk, at) for at in self.columns])
+        held = np.array([self.profile.columns[at].read_numbers(chunk.columns[at]) for at in self.columns])
         a, b, c = held
         with np.errstate(all="ignore"):
             implied = np.array([c - b, c - a, a + b] if self.sign == "+" else [c / b, c / a, a * b])
@@ -107,7 +105,7 @@ class Equation:
 
     def _blame(self, written: tuple[str, ...], held: Floats, implied: Floats) -> tuple[int, str, float, float] | None:
         """Which of the three cells is wrong, its truth, and the chances of each."""
-        fits: list[tuple[float, int, str]] = []
+        fits: list[tuple[float, int, str, float]] = []
         for side in np.flatnonzero(np.isfinite(implied)).tolist():
             column = self.profile.columns[self.columns[side]]
             places = max(decimals(text, column.numbers.mark) for text in column.known.texts[:30])
@@ -128,6 +126,14 @@ class Equation:
                 return None if withheld else (side, truth, slip, slip)
             ratio = np.log10(abs(held[side] / number)) if held[side] and number else 0.5
             slipped = OSA.distance(written[side], truth) == 1 or abs(ratio - round(ratio)) < 1e-6
+            # A refund, a gift or a round fee breaks the sum on purpose, and a value that many rows hold is no slip.
+            surcharge = (
+                side == 2
+                and sum(one != other for one, other in zip(written[side], truth, strict=False)) == 1
+                and abs(ratio) < 0.9
+            )
+            slipped &= held[side] * number > 0 and not surcharge
+            rows, truth_rows = np.append(column.known.counts, 0)[column.vocabulary.ids([written[side], truth])]
             low, high = column.numbers.quantiles(0.005, 0.995)
             odds = (
                 (20 if slipped else 1)
@@ -136,12 +142,13 @@ class Equation:
             )
             # A wrong result would seldom divide evenly by a factor.
             odds *= 3 if side < 2 and self.sign == "x" and truth in column.vocabulary.index else 1
-            fits.append((odds * (1.5 if side == 2 else 1), side, truth))
+            odds *= (1.5 if side == 2 else 1) * (0.03 if rows >= USUAL_ROWS and not truth_rows else 1)
+            fits.append((odds, side, truth, 1 if slipped and rows < USUAL_ROWS else UNEXPLAINED))
         if not fits:
             return None
-        odds, side, truth = max(fits)
+        odds, side, truth, ceiling = max(fits)
         meant = 0.1 if self.share >= FIRM_SHARE else 2.0
-        chance = odds / (sum(each[0] for each in fits) + meant)
+        chance = min(odds / (sum(each[0] for each in fits) + meant), ceiling)
         return side, truth, chance, chance
 
 
@@ -162,7 +169,7 @@ class DatePart:
         rows = np.arange(len(sample))[:: 1 + len(sample) // 200]
         small = [at for at, column in enumerate(profile.columns) if column.summary["length"] < 10 and column.filled]
         for source, column in enumerate(profile.columns):
-            usual = DateFormat.of(column.known.texts, column.known.counts, LEAST_SHARE) if small else None
+            usual = column.dates if small else None
             if usual is None:
                 continue
             days = [usual.read(text) for text in sample.columns[source].read(rows)]

@@ -52,7 +52,7 @@ class Evidence:
     habits: Floats
     features: Features
 
-    def of_best(self, per_candidate: Ints | Floats, missing: float = np.nan) -> Floats:
+    def of_best(self, per_candidate: Bools | Ints | Floats, missing: float = np.nan) -> Floats:
         if not len(per_candidate):
             return np.full(len(self.best), missing)
         return np.where(self.best < 0, missing, per_candidate[self.best])
@@ -138,6 +138,11 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats) -> Evide
     near = np.append(near & (features["typo_odds"] > -6), False)[best]
     sorts = np.select([absent, near, usual], [BLANK, MISSPELT, CONFLICTING], STRANGE)
     return Evidence(suspects, sorts, best, _compact(cell_features), cells, truths, witness, habits, _compact(features))
+
+
+def is_keyed(features: Features) -> Bools:
+    """Which candidates have much of a group behind them, in a dependency of some strength."""
+    return np.asarray(features["witness_strength"] * features["witness_share"] > 0.3)
 
 
 def _compact(features: Features) -> Features:

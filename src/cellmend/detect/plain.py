@@ -5,7 +5,7 @@ Its training tables count as correct although they hold real errors, so it doubt
 
 import numpy as np
 
-from cellmend.detect.evidence import BLANK
+from cellmend.detect.evidence import BLANK, is_keyed
 from cellmend.noise.channel import MARK_EXAMPLES, MARK_SHARE
 from cellmend.profile.column import Features
 from cellmend.table import Floats
@@ -15,6 +15,8 @@ from cellmend.table import Floats
 SLIP, OUTVOTED, CONTRADICTED = 0.97, 0.8, 0.55
 # The doubt that is left when another cell of the row repeats the very characters that the repair would change.
 ECHOED = 0.1
+# The most doubt of a blank or a category that this share of a column holds, when its row has nothing against it.
+UNLISTED, COMMON_SHARE = 0.45, 0.04
 
 
 def bound(probability: Floats, features: Features) -> Floats:
@@ -47,6 +49,26 @@ def bound(probability: Floats, features: Features) -> Floats:
     )
 
     echoed = (f["echo_gain"] < 0) & (f["similarity"] > 0.5) & ~habitual
+
+    # A misspelling that has spread through its group, under a dependency that has few other exceptions.
+    spread = (
+        (f["distance"] <= 2)
+        & (f["letters_changed"] > 0)
+        & (f["listed"] < 1)
+        & (f["truth_length"] > 6)
+        & (f["truth_lead"] > 2)
+    )
+    outvoted |= (
+        spread & unvouched & (f["witness_rest"] > 0.9) & (f["witness_purity"] > 0.85) & (f["witness_strength"] > 0.7)
+    )
+    # Blanks are taken as optional unless a label, their rows, or as many blanks in a determined column say otherwise.
+    optional = (f["length"] == 0) & (f["column_blanks"] > COMMON_SHARE) & (f["value_corrected"] == 0)
+    optional &= f["table_keyed"] < 0.25 * f["column_blanks"]
+    # A few corrections of a common category are facts about their own rows.
+    category = (
+        (f["sort"] != BLANK) & (f["share"] > COMMON_SHARE) & (f["column_distinct"] < 3) & (f["value_corrected"] < 5)
+    )
+    probability = np.where((optional | category) & ~is_keyed(f), np.minimum(probability, UNLISTED), probability)
 
     least = np.select([confirmed | habitual, outvoted, contradicted], [SLIP, OUTVOTED, CONTRADICTED], 0)
     # Where the user has confirmed the odd values that were shown, oddness alone counts for less with each of them.

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.detect.evidence import SORTS, Evidence
+from cellmend.detect.evidence import SORTS, Evidence, is_keyed
 from cellmend.detect.examine import Examined, join
 from cellmend.detect.lessons import Lessons
 from cellmend.profile.column import Features
@@ -23,7 +23,8 @@ _HABIT_FEATURES = ("habit_values", "habit_share", "habit_first", "habit_attested
 class Rates:
     """Arrays by [column, sort of suspect].
 
-    Of the sample's rows: the share that is `suspect`, `expected` to be wrong, and `sure` to be. Of the labelled
+    Of the sample's rows: the share that is `suspect`, `expected` to be wrong, `sure` to be, and `keyed`: expected
+    to be, with a strong dependency for the truth. Of the labelled
     suspects: how many were `checked`, `foreseen` to be wrong, `wrong`, and `mended` by their likeliest candidate.
     `by_value` holds the mean first probability of each suspect value, and `by_habit` the `_HABIT_FEATURES` of each
     kind of edit that parts a value from its likeliest candidate.
@@ -32,6 +33,7 @@ class Rates:
     suspect: Floats
     expected: Floats
     sure: Floats
+    keyed: Floats
     checked: Floats
     foreseen: Floats
     wrong: Floats
@@ -41,12 +43,13 @@ class Rates:
 
     @classmethod
     def of(cls, sample: Examined, first: Floats, lessons: tuple[Lessons, ...]) -> Self:
-        sums = np.zeros((7, len(lessons), len(SORTS)))
+        sums = np.zeros((8, len(lessons), len(SORTS)))
         by_value: tuple[dict[str, float], ...] = tuple({} for _ in lessons)
         by_habit: tuple[dict[float, tuple[float, ...]], ...] = tuple({} for _ in lessons)
         for evidence, probability in zip(sample.columns, sample.split(first), strict=True):
             suspects, position = evidence.suspects, evidence.suspects.position
-            for at, weights in enumerate((None, probability, probability > 0.9)):
+            keyed = evidence.of_best(is_keyed(evidence.features), 0)
+            for at, weights in enumerate((None, probability, probability > 0.9, probability * keyed)):
                 sums[at, position] = np.bincount(evidence.sorts, weights, len(SORTS)) / len(sample.chunk)
             values, cells, inverse, counts = np.unique(suspects.values, True, True, True)
             means = np.bincount(inverse, probability) / counts
@@ -59,7 +62,7 @@ class Rates:
             for cell in np.flatnonzero(np.isin(rows, list(labels))).tolist() if labels else ():
                 label, best = labels[rows[cell]], evidence.best[cell]
                 mended = best >= 0 and suspects.described.texts[evidence.truths[best]] == label.truth
-                sums[3:, position, evidence.sorts[cell]] += 1, probability[cell], label.wrong, mended
+                sums[4:, position, evidence.sorts[cell]] += 1, probability[cell], label.wrong, mended
         return cls(*sums, by_value, by_habit)  # type: ignore[call-arg]
 
     def features(self, examined: Examined, first: Floats, lessons: tuple[Lessons, ...]) -> Features:
@@ -110,6 +113,7 @@ class Rates:
             "column_sure": each * self.sure[position].sum(),
             "table_sort_rate": others.mean(0),
             "table_sort_reach": (others > 0.3 * self.expected[position] + 1e-3).mean(0),
+            "table_keyed": self.keyed.max(0),
             "table_rate": each * others.sum(1).mean(),
             "table_sure": each * self.sure.sum(1).mean(),
             "table_reach": each * (self.sure.sum(1) > 1e-3).mean(),

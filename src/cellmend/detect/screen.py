@@ -1,5 +1,7 @@
 """A quick look at every cell of a column, for the few that are worth scoring."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,6 +28,9 @@ LEAST_DISORDER = 0.35
 LEAST_PURITY, LEAST_CLARITY = 0.5, 0.7
 STRONGER = 0.15
 
+# A result beyond what was measured or may be published, such as <0.5.
+_BOUND = re.compile(r"[<>≤≥]=? ?[0-9][0-9.,]*")
+
 
 def screen(
     knowledge: Knowledge,
@@ -45,6 +50,10 @@ def screen(
     by_value = np.full(len(described.texts), RARE_VALUE, np.uint16)
     by_value[np.flatnonzero(peers >= COMMON_PEERS)] = COMMON_VALUE
     by_value[described.traits["length"] == 0] = BLANK_VALUE
+    meant = profile.copied(position) if column.novelty > 0.5 and len(profile.columns) > 1 else []
+    if column.numbers.share > 0.5:
+        meant += [at for at in ids[np.isnan(described.numbers[ids])].tolist() if _BOUND.fullmatch(described.texts[at])]
+    by_value[meant] = 0
     by_value *= _doubtful_values(knowledge, position, described, ids, peers, proposed) & (by_value & idle == 0)
     grounds = by_value[values] | _doubtful_rows(knowledge, keys, position, counted, idle) * ~_newcomers(
         knowledge, chunk, keys, position

@@ -13,6 +13,7 @@ from cellmend.detect.knowledge import Knowledge
 from cellmend.detect.lessons import learn_lessons
 from cellmend.detect.prior import first_look, second_features, second_look, shipped
 from cellmend.detect.programs import Programs
+from cellmend.detect.ranges import Ranges
 from cellmend.detect.rates import Rates
 from cellmend.detect.screen import idle_grounds
 from cellmend.detect.trust import Trust
@@ -113,6 +114,7 @@ def learn(census: Census, labels: Labels, checked: Table) -> Model:
     detectors: list[Detector] = [*programs]
     if census.size >= FEWEST_ROWS:
         detectors += [Conventions.learn(profile, lessons), *Equation.find(profile), *DatePart.find(profile)]
+        detectors += Ranges.find(profile)
     arbiters = tuple(Trust.learn(profile, lessons, checked))
     rates = Rates.of(studied, first, knowledge.lessons)
     if census.size > LONG_TABLE and studied.columns:

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cellmend.profile.census import Vocabulary
+from cellmend.profile.dates import DateFormat
 from cellmend.profile.letters import DIGIT, FOREIGN, LOWER, UPPER, Letters
 from cellmend.profile.near import NearIndex, distances, pick, slip_log_probability
 from cellmend.profile.ngrams import Trigrams
 from cellmend.profile.numbers import Numbers, parse
 from cellmend.profile.placeholders import placeholder
 from cellmend.profile.tally import Tally, ranks
-from cellmend.table import Floats, Ints
+from cellmend.table import Column, Floats, Ints
 
 Features = dict[str, NDArray[Any]]
 
@@ -25,6 +26,8 @@ TYPO_RATE = 0.02
 NEIGHBOURS = 4
 # Where more cells than this hold a value of their own, a number or code being a digit from another means nothing.
 SCATTERED = 0.3
+# The share of the filled cells that makes a date format the column's own.
+MOSTLY_DATES = 0.55
 
 _FORMS = ("layout", "shape", "alphabet", "length")
 # The traits whose mean over the column says what is usual there.
@@ -92,6 +95,19 @@ class ColumnProfile:
         letters, parsed = Letters.of(texts), parse(texts, self.numbers.mark)
         counts = np.zeros(len(texts), np.int64)
         return _describe(texts, counts, letters, _form_keys(letters), parsed, self.numbers, self.trigrams, self.forms)
+
+    def read_numbers(self, column: Column) -> Floats:
+        """The number in each cell of a chunk's column, or NaN."""
+        texts = column.distinct()
+        ids = self.vocabulary.ids(texts)
+        numbers, new = np.append(self.known.numbers, np.nan)[ids], np.flatnonzero(ids == len(self.known.texts))
+        numbers[new] = parse(pick(texts, new), self.numbers.mark)
+        return numbers[column.codes]
+
+    @cached_property
+    def dates(self) -> DateFormat | None:
+        """The format of most of the column's cells, if they are dates."""
+        return DateFormat.of(self.known.texts, self.known.counts, MOSTLY_DATES)
 
     @cached_property
     def blank(self) -> int:

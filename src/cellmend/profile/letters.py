@@ -39,6 +39,11 @@ def layout(text: str) -> str:
     return text.translate(_LAYOUT)
 
 
+def skeleton(text: str) -> str:
+    """What is left of a text without its case, spaces and marks."""
+    return "".join(filter(str.isalnum, text.lower()))
+
+
 def shape(text: str) -> str:
     return _REPEATS.sub(r"\1", layout(text))
 

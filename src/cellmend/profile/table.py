@@ -12,7 +12,7 @@ from cellmend.profile.dependencies import Dependency
 from cellmend.profile.echoes import Echo, find_echoes
 from cellmend.profile.groups import Groups
 from cellmend.profile.letters import Letters
-from cellmend.profile.tally import Tally
+from cellmend.profile.tally import Tally, scramble
 from cellmend.profile.words import Words
 from cellmend.table import Floats, Ints
 
@@ -89,6 +89,18 @@ class Profile:
             disorder, weight = groups.disorder()
             sums[groups.dependency.key[0]][:, groups.sizes.keys] += disorder * weight, weight
         return tuple(total / (weight + 0.1) for total, weight in sums)
+
+    @cached_property
+    def _copies(self) -> Ints:
+        """The ids, by [column, row], of the sampled rows that another row repeats in full."""
+        ids = self.census.encode(self.census.sample)
+        hashes = np.sum([scramble(each, at) for at, each in enumerate(ids)], axis=0)
+        return np.array(ids)[:, Tally.of(hashes).get(hashes) > 1]
+
+    def copied(self, position: int) -> list[int]:
+        """The ids of the values that repeat only because a whole row does. That is a fault of the row, not the cell."""
+        ids, rows = np.unique(self._copies[position], return_counts=True)
+        return list(ids[rows == self.columns[position].known.counts.take(ids, mode="clip")])
 
     def originals(self, ids: list[Ints]) -> list[Ints]:
         """Each key column's ids, with misspellings replaced by their originals."""

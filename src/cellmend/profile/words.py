@@ -18,6 +18,8 @@ WORD = re.compile(r"[^\W\d_]+")
 COLUMN, TABLE, LEXICON, NEW = 0.6, 0.15, 0.15, 0.1
 # A new word is spelt from about this many letters, equally likely.
 LETTERS = 14
+# With a smaller share of its words in the lexicon, a column holds codes, which have no spelling.
+NO_WORDS = 0.03
 MOST_INDEXED = 100_000
 
 

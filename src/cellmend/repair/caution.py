@@ -3,7 +3,10 @@
 import numpy as np
 
 from cellmend.detect.evidence import BLANK, FROM_CORRECTION
+from cellmend.noise.channel import MARK_SHARE
 from cellmend.profile.column import Features
+from cellmend.profile.lexicon import foreign_words
+from cellmend.profile.words import WORD
 from cellmend.table import Bools, Floats
 
 # The key must close this much of the gap between the suggestion's share of the column and certainty, in a dependency
@@ -14,6 +17,10 @@ LEAST_STRENGTH, LEAST_STRENGTH_FOR_BLANK = 0.3, 0.45
 DISCOUNT = 1.8
 # A value whose shape this share of its column has looks valid.
 USUAL_SHAPE = 0.02
+# A column is full of typos if it has more than this many, and its rate and the table's add up to more than this.
+FEW_TYPOS, RIFE = 5, 0.02
+# So is one with this many at any rate.
+MANY_TYPOS = 60
 
 
 def near(features: Features) -> Bools:
@@ -22,7 +29,7 @@ def near(features: Features) -> Bools:
     return np.asarray(alike & (features["sort"] != BLANK))
 
 
-def temper(features: Features, confidence: Floats, zero_padded: Bools) -> tuple[Floats, Bools]:
+def temper(features: Features, confidence: Floats, values: list[str], truths: list[str]) -> tuple[Floats, Bools]:
     """The confidence of each suggestion, and whether it is a guess."""
     absent = features["sort"] == BLANK
     usual = features["shape_share"] > USUAL_SHAPE
@@ -42,6 +49,7 @@ def temper(features: Features, confidence: Floats, zero_padded: Bools) -> tuple[
     mistyped = near(features) & alone & (features["peers"] < 0.02 * features["truth_count"])
     corrected = (features["value_corrected"] > 1) & (features[FROM_CORRECTION] > 0) & (~absent | alone)
     # The same number in another spelling is a minority's format, which waits for a label.
+    zero_padded = np.array([text[:1] == "0" and text.isdigit() for text in truths])
     restyled = (features["number_ratio"] == 0) & ~zero_padded
     # The majority can be wrong: known words in a usual shape do not give way to a stranger one.
     worsened = (
@@ -51,4 +59,29 @@ def temper(features: Features, confidence: Floats, zero_padded: Bools) -> tuple[
         & (features["truth_lead"] < 10)
     )
     guess = (replaced & ~witnessed & ~corrected & ~mistyped) | restyled | worsened
-    return np.where(replaced & ~mistyped, confidence**DISCOUNT, confidence), guess
+    unproven = respelt & ~witnessed & ~corrected & (confidence > 0.5)
+    guess |= _twins(features, unproven, values, truths)
+    # A sign has meaning.
+    guess |= np.array([value == f"-{truth}" for value, truth in zip(values, truths, strict=True)])
+    # What a placeholder happens to be spelt like says nothing of the missing value.
+    baseless = absent & ~(features["together"] > 0) & (features["truth_share"] < 0.3)
+    return np.where(replaced & ~mistyped, confidence**DISCOUNT, confidence) * ~baseless, guess
+
+
+def _twins(f: Features, unproven: Bools, values: list[str], truths: list[str]) -> Bools:
+    """The respellings, with no key behind them, of what may be a valid twin: Uncleared, Avocate, C#, mW.
+
+    In a column that is full of typos they are typos. Elsewhere only a slip inside a word that no lexicon has is one.
+    """
+    typos = f["sort_rate"] * np.exp(f["column_rows"])
+    rife = (
+        ((typos > FEW_TYPOS) & (f["sort_rate"] + f["table_sure"] > RIFE))
+        | (typos > MANY_TYPOS)
+        | (f["marked"] > MARK_SHARE)
+    )
+    unproven = unproven & ~rife
+    slip = (f["letters_changed"] > 0) & (f["case_only"] == 0) & (f["distance"] == 1) & (f["truth_length"] > 4)
+    slip &= (f["listed"] < 1) & (f["column_novelty"] <= 0.05) & (f["peers"] <= 0.02 * f["truth_count"])
+    for at in np.flatnonzero(unproven & slip).tolist():
+        slip[at] = truths[at].isascii() and not foreign_words().issuperset(WORD.findall(values[at].lower()))
+    return np.asarray(unproven & ~slip)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from cellmend.detect.verdicts import quote, rows_have
 from cellmend.profile.column import ColumnProfile
+from cellmend.profile.letters import skeleton
 from cellmend.table import Kind
 
 
@@ -36,7 +37,7 @@ def explain(case: Case, column: ColumnProfile) -> tuple[Kind, str]:
 def _kind(case: Case, column: ColumnProfile) -> Kind:
     if case.absent:
         return "missing"
-    if case.truth is not None and _skeleton(case.truth) == _skeleton(case.value) and case.number is None:
+    if case.truth is not None and skeleton(case.truth) == skeleton(case.value) and case.number is None:
         return "format"
     if case.home is not None and not case.near:
         return "misplaced"
@@ -49,10 +50,6 @@ def _kind(case: Case, column: ColumnProfile) -> Kind:
     if case.near:
         return "typo"
     return "conflict" if case.peers > 2 else "outlier"
-
-
-def _skeleton(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _support(case: Case) -> str | None:
@@ -74,14 +71,21 @@ def _support(case: Case) -> str | None:
 def _oddity(case: Case, kind: Kind, column: ColumnProfile) -> str:
     if kind == "missing":
         held = f"{quote(case.value)} stands for no value" if case.value else "the cell is blank"
-        return f"{held}, unlike {1 - min((case.peers + 1) / column.size, 1):.0%} of the rows"
+        others = (
+            f"{case.peers:,} of the {max(column.size - 1, case.peers):,} other rows" if case.peers else "no other row"
+        )
+        return f"{held}, as in {others}"
     if kind == "misplaced":
         return f"{quote(case.value)} looks like a value of {case.home}"
-    if case.number is not None and column.numbers.share > 0.5 and kind == "outlier":
+    if case.number is not None and column.numbers.share > 0.5:
         low, high = column.numbers.bulk
-        return f"96% of the numbers in {case.name} lie between {low:,.10g} and {high:,.10g}"
-    if case.peers > 2:
-        return f"the {case.peers + 1:,} rows with {quote(case.value)} have less in common than those of other values"
+        if not low <= case.number <= high:
+            span = f"are {low:,.10g}" if low == high else f"lie between {low:,.10g} and {high:,.10g}"
+            return f"96% of the numbers in {case.name} {span}"
+    if case.shape_share < 0.001:
+        return f"hardly any other value of {case.name} is written like this one"
     if case.shape_share < 0.05:
         return f"{case.shape_share:.1%} of the other values of {case.name} are written like this one"
+    if case.peers > 2:
+        return f"{rows_have(case.peers + 1)} this value, and the rest of this row does not account for it"
     return f"{rows_have(case.peers + 1)} this value, and its characters are unusual in {case.name}"

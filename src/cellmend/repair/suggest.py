@@ -40,8 +40,8 @@ def suggest(
             continue
         best = _Chosen(listed, chosen[at])
         truths, texts = best.of(listed.truths, -1), suspects.described.texts
-        padded = np.array([text[:1] == "0" and text.isdigit() for text in pick(texts, truths)])
-        confidence, guess = temper(best, chances[at] * probability[at], padded)
+        values = pick(texts, suspects.values[cells])
+        confidence, guess = temper(best, chances[at] * probability[at], values, pick(texts, truths))
         truths[confidence < LEAST_CONFIDENCE] = -1
         column, explained = knowledge.profile.columns[suspects.position], dict[Case, tuple[Kind, str]]()
         opinions = []

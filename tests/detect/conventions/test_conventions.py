@@ -85,3 +85,15 @@ def test_twins_with_codes_of_their_own_are_distinct():
     names = {"A1": "Trail Head", "B2": "Mill Lane", "C3": "Old Quarry"}
     codes = drawn(list(names))
     assert not findings({"code": [*codes, "Z9", "Z9", "Z9"], "name": [*map(names.get, codes), *["Trailhead"] * 3]})
+
+
+def test_a_day_that_no_calendar_has_is_found():
+    assert "calendar" in last([*ISO_DAYS, "2021-13-45"])["reason"]
+
+
+def test_both_rows_with_one_key_are_found_unless_the_whole_row_repeats():
+    ids = [f"C{1000 + row}" for row in range(300)]
+    table = {"id": [*ids, ids[10]], "weight": [*WEIGHTS, "31.4"]}
+    assert findings(table).keys() == {(10, "id"), (300, "id")}
+    table["weight"][300] = WEIGHTS[10]
+    assert not findings(table)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.tables import beside, changes, findings, shipments
+from tests.tables import beside, changes, drawn, findings, shipments
 
 RNG = random.Random(0)
 NUMBERS = RNG.sample(range(101, 999, 2), 80)
@@ -58,3 +58,27 @@ def test_converted_output_is_not_converted_again():
     pairs = [(str(n), str(n * 1000)) for n in NUMBERS]
     labels = {row: {"x": pairs[row][1]} for row in range(3)}
     assert not changes(beside([truth for _, truth in pairs]), labels)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Male", "Female"), ("Mr", "Mrs"), ("L", "XL"), ("1", "10"), ("2023", "2024")]
+)
+def test_two_corrections_between_common_values_stay_in_their_rows(old, new):
+    values = [old, old, *drawn([old, new])]
+    assert findings(beside(values), {0: {"x": new}, 1: {"x": new}}).keys() == {(0, "x"), (1, "x")}
+
+
+def test_two_corrected_signs_do_not_flip_a_ledger():
+    amounts = [f"{-n if row % 3 < 2 else n}.50" for row, n in enumerate(NUMBERS)]
+    assert len(changes(beside(amounts), {row: {"x": amounts[row][1:]} for row in (0, 1)})) == 2
+
+
+def test_a_date_that_reads_in_its_columns_order_is_not_swapped():
+    dates = ["05/13/2024", "06/27/2024", "03/19/2024", "02/10/2024", *(f"{d}/{m:02}/{y}" for d, m, y in DAYS)]
+    changed = changes(beside(dates), {0: {"x": "13/05/2024"}, 1: {"x": "27/06/2024"}})
+    assert list(changed.values()) == ["13/05/2024", "27/06/2024", "19/03/2024"]
+
+
+def test_a_code_is_spelt_out_after_two_labels():
+    values = ["M", "M", "M", "M", *drawn(["Male", "Female", "Female", "M"], 40)]
+    assert len(changes(beside(values), {0: {"x": "Male"}, 1: {"x": "Male"}})) == values.count("M")

@@ -13,6 +13,7 @@ from cellmend.detect.conventions.absent import printed_nulls, sentinel_dates, se
 from cellmend.detect.conventions.convention import SURE, Convention, Judge
 from cellmend.detect.conventions.formats import date_formats, lost_zeros, number_formats, scale_slips, separators
 from cellmend.detect.conventions.garbled import garbled_text
+from cellmend.detect.conventions.repeats import repeated_keys
 from cellmend.detect.conventions.spelling import misspelt_words
 from cellmend.detect.conventions.twins import abbreviations, case_twins, padding, punctuation_twins, truncations
 from cellmend.detect.lessons import Lessons
@@ -37,6 +38,7 @@ CONVENTIONS: tuple[Callable[[Convention], Judge | None], ...] = (
     truncations,
     misspelt_words,
     abbreviations,
+    repeated_keys,
 )
 
 

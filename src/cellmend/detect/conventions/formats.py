@@ -7,7 +7,7 @@ import numpy as np
 
 from cellmend.detect.conventions.convention import LIKELY, POSSIBLE, Convention, Judge
 from cellmend.detect.verdicts import Opinion, quote
-from cellmend.profile.dates import DateFormat, readings
+from cellmend.profile.dates import readings
 from cellmend.profile.letters import layout
 from cellmend.profile.numbers import parse
 
@@ -27,7 +27,7 @@ _RUNS = re.compile(r"[A-Za-z0-9]+")
 
 def date_formats(convention: Convention) -> Judge | None:
     known = convention.column.known
-    usual = DateFormat.of(known.texts, known.counts, MAJORITY)
+    usual = convention.column.dates
     if usual is None:
         return None
 
@@ -37,16 +37,22 @@ def date_formats(convention: Convention) -> Judge | None:
         reason = f"most dates in this column are written like {quote(example)}"
         layouts = {layout(text) for text in known.texts[:20] if usual.read(text)}
         for text in texts:
-            if len(texts) > SURVEYED_VALUES and layout(text) in layouts:
+            if usual.read(text):
                 continue
-            found = readings(text)
-            if not found or any(each.unpadded == usual.unpadded for each, _, _ in found):
+            if not (found := readings(text)):
+                if layout(text) in layouts:
+                    opinions[text] = Opinion(
+                        LIKELY, "outlier", "it is written like a date, but the calendar has no such day"
+                    )
                 continue
             # The same marks in another order could be a typo. An order that the text leaves open stays open.
             days = {(day, time) for _, day, time in found}
             alike = any((each.separators, each.month) == (usual.separators, usual.month) for each, _, _ in found)
             chance, (day, time) = POSSIBLE if alike else LIKELY, days.pop()
-            opinions[text] = Opinion(chance, "format", reason, *(() if days else (usual.write(day) + time, chance)))
+            if days:
+                opinions[text] = Opinion(chance, "format", f"{reason}, and this one could be day first or month first")
+            else:
+                opinions[text] = Opinion(chance, "format", reason, usual.write(day) + time, chance)
         return opinions
 
     return judge

@@ -8,7 +8,7 @@ from cellmend.detect.conventions.convention import LIKELY, Convention, Judge
 from cellmend.detect.verdicts import Opinion, quote
 from cellmend.profile.letters import LONGEST
 from cellmend.profile.lexicon import english, foreign_words
-from cellmend.profile.words import WORD, cased_like
+from cellmend.profile.words import NO_WORDS, WORD, cased_like
 
 # Shorter words are one slip from too many others.
 SHORTEST = 6
@@ -24,7 +24,7 @@ _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 def misspelt_words(convention: Convention) -> Judge | None:
     words, position, listed = convention.profile.words, convention.position, english().shares
     listed_share = words.usual_familiarity[position][0]
-    if convention.column.summary["letters"] < 0.3 or not words.columns[position]:
+    if convention.column.summary["letters"] < 0.3 or listed_share < NO_WORDS or not words.columns[position]:
         return None
 
     def log_odds(word: str, truth: str) -> float:

@@ -18,6 +18,8 @@ USUAL_CASE, STRICT_CASE = 0.75, 0.99
 # How many times commoner a twin must be when nothing else says which of the two is right.
 LEAD = 4
 SURVEYED_VALUES = 2_000
+# In a column with no more values than this, a whole value may be the abbreviation of another: F for Female.
+FEW_VALUES = 12
 
 # Marks such as ? + % and brackets can carry meaning, and so can any mark between or before digits.
 _IDLE_MARKS = re.compile(r"(?<![0-9])[.,;:/_ '’](?![0-9])|(?<=[^\W\d])[-.,;:/_ '’]+|[-.,;:/_ ]+(?=[^\W\d])")
@@ -147,40 +149,47 @@ def abbreviations(convention: Convention) -> Judge | None:
     endings: dict[str, list[str]] = {}
     for text in known.texts[: int((known.counts >= LEAD).sum())]:
         head, _, last = text.rpartition(" ")
-        if len(head) > 3 and last.rstrip(".").isalpha():
+        if (len(head) > 3 or (not head and len(known.texts) <= FEW_VALUES)) and last.rstrip(".").isalpha():
             endings.setdefault(head, []).append(text)
 
     def judge(texts: list[str]) -> dict[str, Opinion]:
         opinions = {}
         for text in texts if endings else ():
             head, _, last = text.rpartition(" ")
-            for twin in endings.get(head, ()):
-                words = sorted((last.rstrip(".").lower(), twin[len(head) + 1 :].rstrip(".").lower()), key=len)
-                if (
-                    _shortens(*words)
-                    and convention.count(twin) >= LEAD * max(convention.count(text), 1)
-                    and not convention.stands_apart(text, twin)
-                ):
-                    opinions[text] = Opinion(POSSIBLE, "format", _outnumbers(convention, twin, text), twin, POSSIBLE)
-                    break
+            own = last.rstrip(".").lower()
+            twins = [
+                twin
+                for twin in endings.get(head, ())
+                if twin != text and _shortens(own, twin.rpartition(" ")[2].rstrip(".").lower(), bool(head))
+            ]
+            if (
+                len(twins) == 1
+                and convention.count(twins[0]) >= (LEAD if head else 4 * LEAD) * max(convention.count(text), 1)
+                and not convention.stands_apart(text, twins[0])
+            ):
+                opinions[text] = Opinion(
+                    POSSIBLE, "format", _outnumbers(convention, twins[0], text), twins[0], POSSIBLE
+                )
         return opinions
 
     return judge
 
 
-def _shortens(short: str, long: str) -> bool:
+def _shortens(own: str, other: str, in_phrase: bool) -> bool:
+    """Whether one of two words abbreviates the other. A word that is the whole value may be cut to its initial.
+
+    >>> _shortens("rd", "road", True), _shortens("east", "eastern", True), _shortens("f", "female", False)
+    (True, False, True)
     """
-    >>> _shortens("rd", "road"), _shortens("east", "eastern"), _shortens("i", "ii")
-    (True, False, False)
-    """
+    short, long = sorted((own, other), key=len)
     letters = iter(long)
     a_word = len(short) > 3 and short in english().shares
-    numeral = not set(long) - set("ivx")
+    sized = 1 < len(short) < len(long) if in_phrase else short == own and 0 < len(short) < len(long) - 1
     return (
-        1 < len(short) < len(long)
+        sized
         and short[0] == long[0]
         and not a_word
-        and not numeral
+        and bool(set(long) - set("ivx"))
         and all(c in letters for c in short)
     )
 

@@ -11,6 +11,7 @@ from typing import Self
 
 from rapidfuzz.distance import Indel
 
+from cellmend.detect.programs.licence import licensed, spells_out
 from cellmend.detect.programs.rewrites import Map
 from cellmend.detect.programs.synthesis import Program, synthesise
 from cellmend.detect.verdicts import Opinion, Opinions, by_value, quote
@@ -76,6 +77,8 @@ class Programs:
         mended, first = len(program.examples), program.rewrites[0]
         outputs = Counter(output for rewrite in program.rewrites if (output := rewrite(text)) is not None)
         truth, votes = outputs.most_common(1)[0]
+        if not licensed(program, self.column, text, truth):
+            return None
         conforms = program.conformity >= CONFORMING
         witnesses = mended + conforms
         wrong = (witnesses + program.misses) / (witnesses + program.misses + program.damaged + 0.06)
@@ -86,14 +89,11 @@ class Programs:
             absent = not text or bool(placeholder(text))
             ordinary = bool(truth) and truth in self.column.vocabulary.index and not placeholder(truth)
             respelt = bool(truth) and not absent and Indel.normalized_similarity(text.lower(), truth.lower()) > 0.6
+            respelt |= not absent and spells_out(text, truth)
             # Which ordinary value belongs in a cell depends on its row, and the prior weighs that.
             if ordinary and not respelt and (absent or mended < 3):
                 return None
-            if not absent and (
-                program.misses
-                or self.column.novelty > MOSTLY_UNIQUE
-                or (mended < 2 and any(map(str.isdigit, text)) and shape(text) == shape(truth))
-            ):
+            if not absent and (program.misses or self.column.novelty > MOSTLY_UNIQUE):
                 return None
             kind, guess = "missing" if absent else "typo" if respelt else "format", ordinary and not respelt
             if absent and truth:

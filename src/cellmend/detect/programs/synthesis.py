@@ -10,7 +10,6 @@ from cellmend.detect.programs.guards import ANYTHING, Guard, guards
 from cellmend.detect.programs.rewrites import Map, Replace, Rewrite
 from cellmend.detect.programs.search import suggested_by
 from cellmend.profile.column import ColumnProfile
-from cellmend.profile.dates import DateFormat
 from cellmend.profile.letters import shape
 from cellmend.profile.near import pick
 from cellmend.profile.placeholders import placeholder
@@ -53,9 +52,8 @@ def synthesise(labels: Sequence[Label], column: ColumnProfile) -> list[Program]:
     labels = sorted(labels, key=lambda label: not label.wrong)
     labels = labels[: MOST_CHECKS // 2] + labels[MOST_CHECKS // 2 :][-MOST_CHECKS // 2 :]
     corrections = dict.fromkeys((label.value, label.truth) for label in labels if label.wrong)
-    dates = DateFormat.of(column.known.texts, column.known.counts, 0.5)
     rewrites = dict.fromkeys(
-        rewrite for pair in list(corrections)[:MOST_EXAMPLES] for rewrite in suggested_by(*pair, dates)
+        rewrite for pair in list(corrections)[:MOST_EXAMPLES] for rewrite in suggested_by(*pair, column.dates)
     )
     texts = list(dict.fromkeys(label.value for label in labels))
     # Rewrites that agree on every checked cell cannot be told apart, and are judged together.
@@ -113,7 +111,8 @@ def _credible(program: Program, column: ColumnProfile) -> Program | None:
         and isinstance(general[0], Replace)
         and bool(_letters(general[0].old) and _letters(general[0].new))
     )
-    if len(values) == 1 and (slip or absent or reworded or not general):
+    attested = first.truth in column.vocabulary.index and len(program.examples) > 1
+    if len(values) == 1 and (slip or absent or reworded or attested or not general):
         general = (Map(first.value, first.truth),) if Map(first.value, first.truth) in program.rewrites else ()
     # Random typos agree by chance: the same letter is added twice, or the last one is.
     elif slip and len(values) < 3 and shape(first.value) != shape(first.truth) + "9":
