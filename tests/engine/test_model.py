@@ -180,3 +180,13 @@ def test_a_long_table_is_screened_by_what_its_sample_found(monkeypatch):
     monkeypatch.setattr("cellmend.detect.screen.IDLE_SUSPECTS", 1)
     monkeypatch.setattr("cellmend.engine.model.SLICE_CELLS", 10_000)
     assert cellmend.clean(dirty).findings.height >= 0.95 * whole.height
+
+
+def test_a_misspelling_that_has_spread_through_its_group_is_found():
+    table = shipments()
+    rows = [row for row, city in enumerate(table["city"]) if city == "Missoula"][:14]
+    for row in rows:
+        table["city"][row] = "Misoula"
+    assert {cell: each["suggestion"] for cell, each in findings(table).items()} == {
+        (row, "city"): "Missoula" for row in rows
+    }

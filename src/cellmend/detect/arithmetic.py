@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Hamming
 
 from cellmend.detect.verdicts import Opinion, Opinions, by_row
 from cellmend.profile.dates import MONTH_NUMBERS, DateFormat
@@ -127,12 +127,8 @@ class Equation:
             ratio = np.log10(abs(held[side] / number)) if held[side] and number else 0.5
             slipped = OSA.distance(written[side], truth) == 1 or abs(ratio - round(ratio)) < 1e-6
             # A refund, a gift or a round fee breaks the sum on purpose, and a value that many rows hold is no slip.
-            surcharge = (
-                side == 2
-                and sum(one != other for one, other in zip(written[side], truth, strict=False)) == 1
-                and abs(ratio) < 0.9
-            )
-            slipped &= held[side] * number > 0 and not surcharge
+            one_digit = len(truth) == len(written[side]) and Hamming.distance(written[side], truth) == 1
+            slipped &= held[side] * number > 0 and not one_digit
             rows, truth_rows = np.append(column.known.counts, 0)[column.vocabulary.ids([written[side], truth])]
             low, high = column.numbers.quantiles(0.005, 0.995)
             odds = (

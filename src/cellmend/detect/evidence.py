@@ -7,7 +7,7 @@ import numpy as np
 from cellmend.candidates.edits import describe_edits
 from cellmend.candidates.values import CORRECTED, GENERATORS, typo_odds
 from cellmend.detect.knowledge import Knowledge
-from cellmend.detect.suspects import FROM_ROW, Suspects
+from cellmend.detect.suspects import FROM_GROUP, FROM_ROW, Suspects
 from cellmend.profile.column import Features
 from cellmend.profile.near import distances, pick
 from cellmend.profile.tally import ranks
@@ -21,7 +21,8 @@ KEPT, HOPELESS = 4, 7
 # The four ways in which a cell can be suspect. Error rates are learned for each.
 BLANK, MISSPELT, CONFLICTING, STRANGE = SORTS = range(4)
 
-FROM_CORRECTION = f"source_{CORRECTED.bit_length() - 1}"
+# The features that say a candidate came from the user's corrections, and from its cell's groups.
+FROM_CORRECTION, IN_GROUP = (f"source_{bit.bit_length() - 1}" for bit in (CORRECTED, FROM_GROUP))
 
 _CANDIDATE_TRAITS = (
     "shape_share",

@@ -5,7 +5,7 @@ Its training tables count as correct although they hold real errors, so it doubt
 
 import numpy as np
 
-from cellmend.detect.evidence import BLANK, is_keyed
+from cellmend.detect.evidence import BLANK, IN_GROUP, is_keyed
 from cellmend.noise.channel import MARK_EXAMPLES, MARK_SHARE
 from cellmend.profile.column import Features
 from cellmend.table import Floats
@@ -58,9 +58,8 @@ def bound(probability: Floats, features: Features) -> Floats:
         & (f["truth_length"] > 6)
         & (f["truth_lead"] > 2)
     )
-    outvoted |= (
-        spread & unvouched & (f["witness_rest"] > 0.9) & (f["witness_purity"] > 0.85) & (f["witness_strength"] > 0.7)
-    )
+    spread &= (f[IN_GROUP] > 0) & (f["truth_cohesion"] > 0.6) & (f["cohesion"] < 0.3)
+    outvoted |= spread & unvouched & (f["chief_purity"] > 0.9) & (f["chief_strength"] > 0.7)
     # Blanks are taken as optional unless a label, their rows, or as many blanks in a determined column say otherwise.
     optional = (f["length"] == 0) & (f["column_blanks"] > COMMON_SHARE) & (f["value_corrected"] == 0)
     optional &= f["table_keyed"] < 0.25 * f["column_blanks"]

@@ -138,12 +138,17 @@ def _categories(vocabulary: Vocabulary) -> list[str]:
     for text, count in zip(vocabulary.texts, vocabulary.counts.tolist(), strict=True):
         if count < LEAST_SEEN:
             break
-        commoner = (other for other, seen in listed.items() if seen >= FAR_COMMONER * count and len(other) > 1)
+        commoner = (other for other, seen in listed.items() if seen >= FAR_COMMONER * count and _worded(other))
         if text.strip() and not any(OSA.distance(text, other) <= max(len(other) // 4, 1) for other in commoner):
             listed[text] = count
         if len(listed) > MOST_LISTED:
             return []
     return list(listed)
+
+
+def _worded(text: str) -> bool:
+    """Among short or numbered values, such as Mr and Dr or 1:10 and 1:100, being one edit apart means nothing."""
+    return len(text) > 4 and not any(map(str.isdigit, text))
 
 
 def _pattern(column: Column, enough: float) -> str | None:

@@ -6,8 +6,9 @@ own. Labels then say how far each detector is to be believed in each column.
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
 
 from cellmend.detect.conventions.absent import printed_nulls, sentinel_dates, sentinel_numbers
 from cellmend.detect.conventions.convention import SURE, Convention, Judge
@@ -44,40 +45,48 @@ CONVENTIONS: tuple[Callable[[Convention], Judge | None], ...] = (
 
 @dataclass(frozen=True, eq=False)
 class Conventions:
-    """`known` holds, for each column, the opinions of the values that were counted."""
-
     profile: Profile
     lessons: tuple[Lessons, ...]
-    known: tuple[Mapping[str, Opinion], ...]
+    known: list[dict[str, Opinion]] = field(default_factory=list)
 
     @classmethod
     def learn(cls, profile: Profile, lessons: tuple[Lessons, ...]) -> Self:
-        known = (_judge(profile, at, lessons[at], column.known.texts) for at, column in enumerate(profile.columns))
-        return cls(profile, lessons, tuple(known))
+        """`known` gets, for each column, the opinions of the values that were counted."""
+        learned = cls(profile, lessons)
+        learned.known.extend(learned._judge(at, column.known.texts) for at, column in enumerate(profile.columns))
+        return learned
+
+    @cached_property
+    def _judges(self) -> list[list[Judge]]:
+        conventions = [Convention(self.profile, at) for at in range(len(self.lessons))]
+        return [
+            [judge for detector in CONVENTIONS if each.column.filled and (judge := detector(each))]
+            for each in conventions
+        ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The judges are closures, which joblib and Spark cannot send. They are made again on arrival."""
+        return {name: value for name, value in vars(self).items() if name != "_judges"}
 
     def opinions(self, chunk: Table) -> list[Opinions]:
         found = []
         for at, (column, known) in enumerate(zip(chunk.columns, self.known, strict=True)):
             texts, counted = column.distinct(), self.profile.columns[at].vocabulary.index
             if new := [text for text in texts if text not in counted]:
-                known = {**known, **_judge(self.profile, at, self.lessons[at], new)}
+                known = known | self._judge(at, new)
             if known:
                 found.append(
                     by_value(chunk, at, {code: known[text] for code, text in enumerate(texts) if text in known})
                 )
         return found
 
-
-def _judge(profile: Profile, position: int, lessons: Lessons, texts: list[str]) -> dict[str, Opinion]:
-    column = profile.columns[position]
-    labelled = {label.value for label in lessons.labels}
-    texts = [text for text in dict.fromkeys([*texts, *labelled]) if text]
-    convention = Convention(profile, position)
-    opinions: dict[str, Opinion] = {}
-    for detector in CONVENTIONS if column.filled else ():
-        if judge := detector(convention):
+    def _judge(self, position: int, texts: list[str]) -> dict[str, Opinion]:
+        lessons = self.lessons[position]
+        texts = [text for text in dict.fromkeys([*texts, *(label.value for label in lessons.labels)]) if text]
+        opinions: dict[str, Opinion] = {}
+        for judge in self._judges[position]:
             opinions = _taught(judge(texts), lessons) | opinions
-    return opinions
+        return opinions
 
 
 def _taught(opinions: dict[str, Opinion], lessons: Lessons) -> dict[str, Opinion]:

@@ -17,7 +17,7 @@ def _held(convention: Convention, texts: list[str], kind: int) -> list[str]:
     known, index = convention.column.known, convention.column.vocabulary.index
     kinds = {known.texts[at] for at in np.flatnonzero(known.traits["placeholder"] == kind).tolist()}
     held = [text for text in texts if text in kinds or (text not in index and placeholder(text) == kind)]
-    return held if convention.share(held) <= MOST_SHARE else []
+    return held if convention.share(list(kinds)) <= MOST_SHARE else []
 
 
 def printed_nulls(convention: Convention) -> Judge:

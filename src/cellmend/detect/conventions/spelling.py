@@ -1,5 +1,6 @@
 """Misspelt words whose right form is nowhere in the column. Names, places and other languages must pass unharmed."""
 
+from collections.abc import Iterable
 from math import exp, log
 
 from rapidfuzz.distance import Prefix
@@ -42,20 +43,26 @@ def misspelt_words(convention: Convention) -> Judge | None:
             + 6 * (max(listed_share, LEAST_LISTED) - 0.9)
         )
 
+    def weigh(candidates: Iterable[str]) -> tuple[int, dict[str, tuple[float, str]]]:
+        """How many of some words are unlisted, and for those that look like a slip its log odds and its truth."""
+        unlisted = sorted(
+            word for word in candidates if len(word) >= SHORTEST and word not in listed and word.isascii()
+        )
+        respelt = words.respell(unlisted, position) if unlisted else {}
+        odds = {word: (log_odds(word, found.word), found.word) for word, found in respelt.items()}
+        return len(unlisted), {word: found for word, found in odds.items() if found[0] > 0}
+
+    unlisted, counted = weigh(words.columns[position])
+    # Where most unlisted words are nothing like a slip, they are names, and so are the few that look like one.
+    doubt = min(0.0, log((len(counted) + 2) / (unlisted + 2) / SLIPS_AMONG_UNLISTED))
+
     def judge(texts: list[str]) -> dict[str, Opinion]:
         seen = set(WORD.findall("\n".join([text[:LONGEST] for text in texts]).lower()))
-        unlisted = sorted(word for word in seen if len(word) >= SHORTEST and word not in listed and word.isascii())
-        odds = {
-            word: (log_odds(word, found.word), found.word) for word, found in words.respell(unlisted, position).items()
-        }
-        # Where most unlisted words are nothing like a slip, they are names, and so are the few that look like one.
-        doubt = min(
-            0.0, log((sum(lead > 0 for lead, _ in odds.values()) + 2) / (len(unlisted) + 2) / SLIPS_AMONG_UNLISTED)
-        )
+        odds = counted | weigh(word for word in seen if word not in words.columns[position])[1]
         slips = {
             word: (lead + doubt, truth)
             for word, (lead, truth) in odds.items()
-            if lead + doubt > 0 and word not in foreign_words()
+            if lead + doubt > 0 and word in seen and word not in foreign_words()
         }
         opinions = {}
         for text in texts if slips else ():

@@ -67,19 +67,19 @@ def case_twins(convention: Convention) -> Judge | None:
     for text in known.texts:
         twins.setdefault(text.lower(), []).append(text)
 
+    surveyed = [text for text in known.texts[:SURVEYED_VALUES] if text.lower() != text.upper()]
+    weights = [convention.count(text) ** 0.5 for text in surveyed] if len(twins) < len(known.texts) else None
+    shares = {
+        name: sum(weight for text, weight in zip(surveyed, weights, strict=True) if holds(text)) / max(sum(weights), 1)
+        if weights
+        else sum(map(holds, surveyed[:200])) / max(len(surveyed[:200]), 1)
+        for name, holds in _CASES.items()
+    }
+    case = max(shares, key=shares.__getitem__)
+    usual = _CASES[case] if shares[case] >= USUAL_CASE else None
+    strict = case != "title" and shares[case] >= STRICT_CASE and len(surveyed) >= 50
+
     def judge(texts: list[str]) -> dict[str, Opinion]:
-        surveyed = [text for text in known.texts[:SURVEYED_VALUES] if text.lower() != text.upper()]
-        weights = [convention.count(text) ** 0.5 for text in surveyed] if len(twins) < len(known.texts) else None
-        shares = {
-            name: sum(weight for text, weight in zip(surveyed, weights, strict=True) if holds(text))
-            / max(sum(weights), 1)
-            if weights
-            else sum(map(holds, surveyed[:200])) / max(len(surveyed[:200]), 1)
-            for name, holds in _CASES.items()
-        }
-        case = max(shares, key=shares.__getitem__)
-        usual = _CASES[case] if shares[case] >= USUAL_CASE else None
-        strict = case != "title" and shares[case] >= STRICT_CASE and len(surveyed) >= 50
         opinions = {}
         for text in texts:
             others = twins.get(text.lower(), ())

@@ -20,7 +20,7 @@ ORDINARY_SIZE, ORDINARY_COUNT = 0.05, 0.25
 def licensed(program: Program, column: ColumnProfile, text: str, truth: str) -> bool:
     examples, dates = program.examples, column.dates
     fair = len(examples) >= FAIR_DRAW and not program.damaged
-    if dates and dates.read(text) not in (None, dates.read(truth)):
+    if dates and (day := dates.read(text)) and dates.read(truth) not in (None, day):
         return all(dates.read(label.value) for label in examples) and len(examples) >= FAIR_DRAW - 1
 
     own, new = parse([text, truth], column.numbers.mark)
@@ -37,7 +37,7 @@ def licensed(program: Program, column: ColumnProfile, text: str, truth: str) -> 
             whole or not _ordinary(column, [text]) or (fair and _ordinary(column, [label.value for label in examples]))
         )
 
-    if len({label.value for label in examples}) > 1 or not (text and truth) or skeleton(text) == skeleton(truth):
+    if not isinstance(program.rewrites[0], Map) or not (text and truth) or skeleton(text) == skeleton(truth):
         return True
     rows, truth_rows = np.append(column.known.counts, 0)[column.vocabulary.ids([text, truth])]
     recoded = any(map(str.isdigit, text)) and shape(text) == shape(truth)
