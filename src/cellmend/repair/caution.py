@@ -15,6 +15,8 @@ LEAST_GAIN = 0.75
 LEAST_STRENGTH, LEAST_STRENGTH_FOR_BLANK = 0.3, 0.45
 # On tables that it never saw, the prior is too sure of whole replacements. This power of its confidence fits them.
 DISCOUNT = 1.8
+# It is not too sure where about three firm dependencies agree.
+UNANIMOUS = 2.5
 # A value whose shape this share of its column has looks valid.
 USUAL_SHAPE = 0.02
 # A column is full of typos if it has more than this many, and its rate and the table's add up to more than this.
@@ -65,7 +67,9 @@ def temper(features: Features, confidence: Floats, values: list[str], truths: li
     guess |= np.array([value == f"-{truth}" for value, truth in zip(values, truths, strict=True)])
     # What a placeholder happens to be spelt like says nothing of the missing value.
     baseless = absent & ~(features["together"] > 0) & (features["truth_share"] < 0.3)
-    return np.where(replaced & ~mistyped, confidence**DISCOUNT, confidence) * ~baseless, guess
+    return np.where(
+        replaced & ~mistyped & (features["votes_for"] < UNANIMOUS), confidence**DISCOUNT, confidence
+    ) * ~baseless, guess
 
 
 def _twins(f: Features, unproven: Bools, values: list[str], truths: list[str]) -> Bools:
