@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import cellmend
-from cellmend import rules
+from cellmend import engine, rules
 from cellmend.neural.holodetect.detector import ALPHAS
+from cellmend.neural.holodetect.model import HoloDetect
 from cellmend.neural.holodetect.network import Network
 from cellmend.neural.holodetect.representation import EMBEDDED, WIDE
 from cellmend.neural.rows import Rows
@@ -78,3 +79,18 @@ def test_the_policy_shows_the_tables_own_noise(model):
 def test_a_table_too_small_to_train_on_is_refused(name, table):
     with pytest.raises(cellmend.InputError, match="too small to train a network on"):
         cellmend.clean(table, model=name)
+
+
+def test_until_an_error_is_labelled_the_network_alone_overwrites_nothing(model):
+    census, table = counted(CLEAN)
+    unlabelled = engine.learn(census, (), table.take(np.arange(0)))
+    sure = np.zeros((600, 7))
+    sure[:, 4] = 1
+
+    class Alarmed(HoloDetect):
+        def probabilities(self, chunk, counted=True):
+            return sure
+
+    verdicts = Alarmed(unlabelled, (), model.judge.learned).verdicts(table)
+    assert verdicts.height == 600
+    assert verdicts["confidence"].max() <= 0.5

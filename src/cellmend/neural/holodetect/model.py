@@ -17,6 +17,9 @@ from cellmend.neural.spoiler import Spoiler
 from cellmend.rules import Rule
 from cellmend.table import Floats, Ints, Labels, Table
 
+# Until an error is labelled, a repair is no more confident than this or than the default model is of its own.
+UNSECONDED = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Learned:
@@ -54,7 +57,14 @@ class HoloDetect:
         return self.learned.detector.probabilities(self.representation, rows)
 
     def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
-        return self.repairer.repair(chunk, self.probabilities(chunk, counted), counted)
+        verdicts = self.repairer.repair(chunk, self.probabilities(chunk, counted), counted)
+        if any(label.wrong for label in self.repairer.labels):
+            return verdicts
+        # No real error has tested the network's probabilities, and in a clean table it is sure of rare correct values.
+        own = self.repairer.verdicts(chunk, counted).select("row", "column", ceiling="confidence")
+        joined = verdicts.join(own, ["row", "column"], "left", maintain_order="left")
+        ceiling = pl.col("ceiling").fill_null(0).clip(UNSECONDED)
+        return joined.with_columns(confidence=pl.min_horizontal("confidence", ceiling)).drop("ceiling")
 
     @cached_property
     def representation(self) -> Representation:
