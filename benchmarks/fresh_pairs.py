@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+
 from training.spoil import spoil
 from training.tables import Corpus
 

@@ -107,7 +107,7 @@ def commands(watch: Stopwatch, rules: Path) -> tuple[Timing, Timing, Timing]:
     watch.command("undo", "applied.csv", "found.csv", "-o", "undone.csv")
     watch.command("sample", table, "-o", "labels.csv")
     watch.command("clean", table, "-o", "again.csv", "--labels", "labels.csv")
-    watch.command("rules", table, "-o", "proposed.txt")
+    watch.command("rules", table)
     watch.command("clean", table, "-o", "again.csv", "--rules", rules, name="cellmend clean --rules")
     watch.python("cellmend.clean(frame).table", FRAME)
     watch.python("cellmend.sample(frame)", FRAME)

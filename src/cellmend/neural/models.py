@@ -49,7 +49,8 @@ def unpack(
     """Undo `pack`, given what the model was fitted to. One stored by a release with other networks is refitted."""
     if plain["version"] != VERSION:
         return fit(name, census, labels, checked, rules)
+    default = engine.learn(census, labels, checked)
     if name == "holodetect":
         learned = rebuild(holodetect.Learned, plain["learned"], arrays)
-        return holodetect.HoloDetect(engine.learn(census, labels, checked), tuple(rules), learned)
-    return deeprepair.DeepRepair(census, rebuild(deeprepair.Learned, plain["learned"], arrays))
+        return holodetect.HoloDetect(default, tuple(rules), learned)
+    return deeprepair.DeepRepair(default, rebuild(deeprepair.Learned, plain["learned"], arrays))

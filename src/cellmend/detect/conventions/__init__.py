@@ -5,7 +5,7 @@ own. Labels then say how far each detector is to be believed in each column.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self

@@ -1,6 +1,6 @@
 """DeepRepair as a model: detection, then correction from the cells that detection passed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from cellmend import engine
 from cellmend.neural.counts import Counts, choose_partners
 from cellmend.neural.deeprepair.detector import Detector
 from cellmend.neural.deeprepair.mender import Mender, by_column
@@ -16,6 +17,7 @@ from cellmend.neural.deeprepair.space import By
 from cellmend.neural.pool import Pool, randomness
 from cellmend.neural.pretrained import Pretrained
 from cellmend.neural.rows import Rows
+from cellmend.neural.seconding import seconded
 from cellmend.neural.spoiler import Spoiler
 from cellmend.profile.census import Census, ValueCounts
 from cellmend.table import VERDICTS, Ints, Labels, Table
@@ -33,8 +35,14 @@ class Learned:
 
 @dataclass(frozen=True, eq=False)
 class DeepRepair:
-    census: Census
+    """`default` adds no finding or suggestion. It only seconds the repairs that are applied."""
+
+    default: engine.Model
     learned: Learned
+
+    @property
+    def census(self) -> Census:
+        return self.default.census
 
     @classmethod
     def fit(cls, census: Census, labels: Labels, checked: Table, embeddings: Path | None = None) -> Self:
@@ -50,7 +58,7 @@ class DeepRepair:
         for label in (label for label in labels if label.row in place):
             clean[place[label.row], label.column] = not label.wrong
         mender = Mender.learn(pool, clean, counts, scales, spoil, rng, pretrained)
-        return cls(census, Learned(counts.partners, detector, mender))
+        return cls(engine.learn(census, labels, checked), Learned(counts.partners, detector, mender))
 
     @property
     def missed(self) -> float:
@@ -58,7 +66,7 @@ class DeepRepair:
 
     def meet(self, met: ValueCounts) -> Self:
         """The network judges every table by the counts that it was trained on."""
-        return self
+        return replace(self, default=self.default.meet(met))
 
     def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
         rows, (counts, scales) = Rows.of(self.census, chunk, counted), self._counted
@@ -75,7 +83,8 @@ class DeepRepair:
                     chunk.rows[suspects].tolist(), doubts, remedies, strict=True
                 )
             ]
-        return pl.DataFrame(verdicts, VERDICTS, orient="row").sort("row", "column")
+        found = pl.DataFrame(verdicts, VERDICTS, orient="row").sort("row", "column")
+        return seconded(found, self.default.verdicts(chunk, counted))
 
     def closest(self, value: str, n: int, by: By | None) -> list[tuple[str, float]]:
         return self.learned.mender.proposer.space.closest(value, n, by)

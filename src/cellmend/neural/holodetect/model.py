@@ -13,12 +13,10 @@ from cellmend.neural.holodetect.detector import ALPHAS, Detector, prepare
 from cellmend.neural.holodetect.representation import Embeddings, Representation
 from cellmend.neural.pool import Pool, randomness
 from cellmend.neural.rows import Rows
+from cellmend.neural.seconding import seconded
 from cellmend.neural.spoiler import Spoiler
 from cellmend.rules import Rule
 from cellmend.table import Floats, Ints, Labels, Table
-
-# Until an error is labelled, a repair is no more confident than this or than the default model is of its own.
-UNSECONDED = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +58,8 @@ class HoloDetect:
         verdicts = self.repairer.repair(chunk, self.probabilities(chunk, counted), counted)
         if any(label.wrong for label in self.repairer.labels):
             return verdicts
-        # No real error has tested the network's probabilities, and in a clean table it is sure of rare correct values.
-        own = self.repairer.verdicts(chunk, counted).select("row", "column", ceiling="confidence")
-        joined = verdicts.join(own, ["row", "column"], "left", maintain_order="left")
-        ceiling = pl.col("ceiling").fill_null(0).clip(UNSECONDED)
-        return joined.with_columns(confidence=pl.min_horizontal("confidence", ceiling)).drop("ceiling")
+        # No real error has tested the network's probabilities.
+        return seconded(verdicts, self.repairer.verdicts(chunk, counted))
 
     @cached_property
     def representation(self) -> Representation:
