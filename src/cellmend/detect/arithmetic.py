@@ -129,7 +129,7 @@ class Equation:
             # A refund, a gift or a round fee breaks the sum on purpose, and a value that many rows hold is no slip.
             one_digit = len(truth) == len(written[side]) and Hamming.distance(written[side], truth) == 1
             slipped &= held[side] * number > 0 and not one_digit
-            rows, truth_rows = np.append(column.known.counts, 0)[column.vocabulary.ids([written[side], truth])]
+            rows, truth_rows = column.vocabulary.rows([written[side], truth])
             low, high = column.numbers.quantiles(0.005, 0.995)
             odds = (
                 (20 if slipped else 1)

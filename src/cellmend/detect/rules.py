@@ -13,7 +13,7 @@ from cellmend.rules.conflicts import breaks
 from cellmend.rules.nearest import nearest_listed
 from cellmend.rules.standing import Standing, weigh
 from cellmend.rules.survey import survey
-from cellmend.table import VERDICTS, Column, Ints, Labels, Table
+from cellmend.table import VERDICTS, Column, Labels, Table
 
 # That a row which breaks a believed rule on its own holds an error, and that a repeat of a unique value does.
 BELIEF = 0.95
@@ -72,14 +72,9 @@ def with_rules(model: Judge, rules: Sequence[Rule], chunks: Chunks, labels: Labe
     return Ruled(model, standings, labels)
 
 
-def _positions(chunk: Table, rows: pl.Series) -> Ints:
-    order = np.argsort(chunk.rows)
-    return order[np.searchsorted(chunk.rows, rows.to_numpy(), sorter=order)]
-
-
 def _restrain(verdicts: pl.DataFrame, rule: Rule, chunk: Table) -> pl.DataFrame:
     """Withdraw suggestions that would break a rule about one row, and charges of misspelling against listed values."""
-    at = _positions(chunk, verdicts["row"])
+    at = chunk.positions(verdicts["row"].to_numpy())
     rows = Table(tuple(replace(column, codes=column.codes[at]) for column in chunk.columns), chunk.rows[at])
     offered = Column("", verdicts["suggestion"], np.arange(len(at)))
     withdrawn = np.zeros(len(at), bool)

@@ -75,8 +75,7 @@ class Model:
         """Give suggestions for another detector's probabilities, which are by [row, column]."""
         examined = examine(self.knowledge, chunk, counted, probabilities >= WEAKEST)
         verdicts = self._settle(chunk, self._suggest(examined, first_look(shipped().first, examined), probabilities))
-        order = np.argsort(chunk.rows)
-        rows = order[np.searchsorted(chunk.rows, verdicts["row"].to_numpy(), sorter=order)]
+        rows = chunk.positions(verdicts["row"].to_numpy())
         given = pl.Series("probability", probabilities[rows, verdicts["column"].to_numpy()], pl.Float64)
         return verdicts.with_columns(given, confidence=pl.min_horizontal("confidence", given)).filter(given >= WEAKEST)
 

@@ -42,6 +42,10 @@ class Vocabulary:
         find, other = self.index.get, len(self.texts)
         return np.array([find(text or "", other) for text in texts], np.int64)
 
+    def rows(self, texts: Iterable[str | None]) -> Ints:
+        """How many counted rows hold each text."""
+        return np.append(self.counts, 0)[self.ids(texts)]
+
     def encode(self, column: Column) -> Ints:
         return self.ids(column.values.to_list())[column.codes]
 

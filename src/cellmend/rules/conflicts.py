@@ -69,8 +69,7 @@ def violations(rule: Rule, table: Table, among: Table | None = None) -> Ints:
     conflicts = Conflicts.of(rule, Table.concat([table, among]))
     counts = conflicts.weigh(np.repeat([0.0, 1.0], [len(table), len(among)]))[asked]
     shared = asked[np.isin(table.rows, among.rows)]
-    order = np.argsort(among.rows)
-    originals = order[np.searchsorted(among.rows, table.rows[shared], sorter=order)]
+    originals = among.positions(table.rows[shared])
     counts[shared] -= conflicts.between(shared, len(table) + originals)
     return np.rint(counts).astype(np.int64)
 

@@ -97,6 +97,11 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def positions(self, rows: Ints) -> Ints:
+        """Where these row numbers, all of which the table holds, stand in it."""
+        order = np.argsort(self.rows)
+        return order[np.searchsorted(self.rows, rows, sorter=order)]
+
     def take(self, positions: Ints) -> "Table":
         return Table(tuple(column.take(positions) for column in self.columns), self.rows[positions])
 

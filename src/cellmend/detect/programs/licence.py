@@ -39,7 +39,7 @@ def licensed(program: Program, column: ColumnProfile, text: str, truth: str) -> 
 
     if not isinstance(program.rewrites[0], Map) or not (text and truth) or skeleton(text) == skeleton(truth):
         return True
-    rows, truth_rows = np.append(column.known.counts, 0)[column.vocabulary.ids([text, truth])]
+    rows, truth_rows = column.vocabulary.rows([text, truth])
     recoded = any(map(str.isdigit, text)) and shape(text) == shape(truth)
     return fair or spells_out(text, truth) or not (recoded or 0 < ORDINARY_COUNT * truth_rows <= rows)
 
