@@ -182,7 +182,7 @@ def test_a_candidate_that_cannot_train_is_reported_and_skipped(coded, quick):
         plan = quick(needs_every_row).fit(*coded()).plan_
     assert plan.choices
     assert "insulin = -999 in 10% of rows: discard the training row" in [failure.name for failure in plan.failures]
-    assert str(plan).endswith("discard the training row) and 2 more: not enough rows")
+    assert str(plan).endswith("discard the training row) and 3 more: not enough rows")
 
 
 def test_an_estimator_that_only_trains_on_cleaned_rows_gets_them(patients, quick):

@@ -125,6 +125,26 @@ def test_a_label_is_contradicted_only_by_rows_like_its_own():
     assert not predicate(sheet.unlabelled()).flags.any()
 
 
+def test_a_label_is_not_blamed_for_a_number_in_the_wrong_unit():
+    draws = np.random.default_rng(0)
+    weight = draws.normal(70, 10, 600).round(1)
+    slipped = (np.arange(600) % 20 == 0) & (weight < 65)
+    sheet = Sheet.learn(pd.DataFrame({"weight": np.where(slipped, 1000 * weight, weight)}), weight > 70)
+    assert slipped.sum() > 5
+    assert not BY_NAME["contradicted"].fit(sheet, 0)(sheet).flags[slipped].any()
+
+
+@pytest.mark.parametrize("classes", [3, 12])
+@pytest.mark.parametrize("rare", [0, 1])
+def test_labels_are_judged_however_many_and_rare_the_classes(classes, rare):
+    size = np.arange(1200)
+    labels = size * classes // 1200
+    labels[50], labels[:rare] = classes - 1, classes
+    sheet = Sheet.learn(pd.DataFrame({"size": size}), labels)
+    flags = BY_NAME["contradicted"].fit(sheet, 0)(sheet).flags[:, -1]
+    assert flags[50] and flags.mean() < 0.05
+
+
 def test_misspellings_take_the_common_spelling():
     training = ["oncology"] * 200 + ["grade 1"] * 200 + ["grade 2"] * 9 + ["f"] * 200 + ["t"] * 9
     found = judge("spelling", training, ["onoclogy", "ONCOLOGY ", "grade 2", "t", "surgery"])

@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from cellmend.ml.boosting import boost
 from cellmend.ml.candidates import Candidates
 from cellmend.ml.learner import Learner
 from cellmend.ml.library import Library
+from cellmend.ml.plan import Choice, Gain, Plan
 from cellmend.ml.scoring import score, tempered
 from cellmend.ml.selection import select
 from cellmend.ml.sheet import Sheet
@@ -128,6 +131,47 @@ def test_later_rounds_choose_what_mends_earlier_mistakes():
     wrong_on = {0: [0, 1], 1: [0, 1, 2], 2: [3, 4, 5, 6]}
     index = {number: np.eye(2)[labels ^ np.isin(np.arange(20), rows)] for number, rows in wrong_on.items()}
     assert list(boost(index, labels, rounds=2)) == [0, 2]
+
+
+def selected(chances, labels, careful):
+    """Select among candidates that give each row's own class these chances."""
+    held = {at: np.where(np.eye(2)[labels], own[:, None], 1 - own[:, None]) for at, own in enumerate(chances)}
+    index = Index(held, held, labels, np.zeros(len(labels), dtype=bool), len(held), ())
+    return select(index, SimpleNamespace(careful=careful), "accuracy", 3)
+
+
+def erratic(draws, skill=0.15):
+    return np.clip(0.5 + skill + draws.normal(0, 0.2, 4000), 0, 1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_careful_cleanings_that_err_differently_vote_together_and_searched_ones_need_proof(seed):
+    draws = np.random.default_rng(seed)
+    chances, labels = [erratic(draws, skill) for skill in (0.15, 0.145, 0.145)], draws.integers(2, size=4000)
+    assert set(selected(chances, labels, careful=2)) == {0, 1, 2}
+    assert selected(chances, labels, careful=0) == {0: 1}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_far_worse_classifier_gets_no_vote(seed):
+    draws = np.random.default_rng(seed)
+    chances = [erratic(draws, skill) for skill in (0.1, 0.25, 0.1)]
+    assert selected(chances, draws.integers(2, size=4000), careful=2) == {1: 1}
+
+
+def test_the_little_that_averaging_gains_is_not_taken_for_cleaning():
+    draws = np.random.default_rng(0)
+    usual = draws.uniform(0.3, 0.95, 200_000)
+    chances = [usual + draws.uniform(-0.04, 0.04, len(usual)) for _ in range(3)]
+    assert selected(chances, draws.integers(2, size=len(usual)), careful=2) == {0: 1}
+
+
+@pytest.mark.parametrize("weights", [(1.0,), (0.1, 0.2, 0.7), (0.6,)])
+def test_a_plan_accounts_for_the_whole_vote(weights):
+    gain = Gain(2, 1, 3)
+    plan = Plan(tuple(Choice(("a repair",), weight, gain) for weight in weights), gain, "accuracy", 5, 5, 100, 0, ())
+    assert sum(map(int, re.findall(r"(\d+)% of the vote", str(plan)))) == 100
+    assert ("uncleaned" in str(plan)) == (weights == (0.6,))
 
 
 def test_auc_agrees_with_scikit_learn():

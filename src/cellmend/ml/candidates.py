@@ -24,12 +24,13 @@ RESTORE: Script = tuple((name, "suggested") for name in ("type", "spelling", "la
 CAREFUL: tuple[Script, ...] = (
     (*RESTORE, ("code", "blank")),
     (*RESTORE, ("code type", "predicted")),
-    (*RESTORE, ("code missing type zero", "predicted")),
     (*RESTORE, ("code", "blank"), ("cellmend", "suggested")),
+    (*RESTORE, ("code", "blank"), ("contradicted", "discard")),
     (*RESTORE, ("code type", "predicted"), ("contradicted", "discard")),
 )
-# Sequences that also change values which are merely unusual.
+# Sequences that also fill gaps, or change values which are merely unusual.
 BOLD: tuple[Script, ...] = (
+    (*RESTORE, ("code missing type zero", "predicted")),
     (*RESTORE, ("code type", "predicted"), ("outlier", "clip")),
     (*RESTORE, ("code missing type zero outlier", "predicted")),
 )

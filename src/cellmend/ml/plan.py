@@ -60,6 +60,8 @@ class Plan:
             steps = ";\n   ".join(choice.steps)
             lines.append(f"{number}. {steps}, {choice.gain}, {choice.weight:.0%} of the vote")
         if self.choices:
+            if (rest := 1 - sum(choice.weight for choice in self.choices)) > 1e-9:
+                lines.append(f"The uncleaned model keeps {rest:.0%} of the vote.")
             lines.append(
                 f"In all: {self.gain} of {metric}, on {self.report_rows:,} rows that had no say in the choice."
             )

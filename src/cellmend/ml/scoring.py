@@ -12,6 +12,8 @@ RESAMPLES = 300
 # The powers that probabilities are raised to: below 1 softens them. The floor lets a probability of zero be softened.
 POWERS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1.0, 1.2, 1.5)
 FLOOR = 0.01
+# A prediction counts as partly right where its margin is within this share of the model's usual margin.
+NARROW = 0.5
 
 
 def metric_for(labels: Ints) -> Metric:
@@ -58,6 +60,16 @@ def losses(probabilities: Floats, labels: Ints) -> Floats:
     It is taken at the model's best temperature, as being more or less sure changes neither accuracy nor AUC.
     """
     return _brier(tempered(probabilities, best_power(probabilities, labels)), labels)
+
+
+def losses_for(metric: Metric, probabilities: Floats, labels: Ints) -> Floats:
+    """Accuracy also counts each mistake, as a model can draw a better boundary while its probabilities get worse."""
+    brier = losses(probabilities, labels)
+    if metric == "auc":
+        return brier
+    truth = labels[:, None] == np.arange(probabilities.shape[1])
+    margins = probabilities[truth] - np.where(truth, 0, probabilities).max(axis=1)
+    return np.asarray(brier + np.clip(0.5 - margins / (2 * NARROW * np.abs(margins).mean() + 1e-9), 0, 1))
 
 
 def skill(probabilities: Floats, labels: Ints) -> float:

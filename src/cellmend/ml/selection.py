@@ -6,44 +6,58 @@ from statistics import NormalDist
 from cellmend.ml.boosting import boost, vote
 from cellmend.ml.candidates import Candidates
 from cellmend.ml.plan import Metric
-from cellmend.ml.scoring import best_power, losses, score, skill, standard_errors
+from cellmend.ml.scoring import best_power, losses_for, score, skill, standard_errors
 from cellmend.ml.trials import Index
+from cellmend.table import Floats
 
 UNCLEANED = 0
-# A careful sequence must beat no cleaning by this many standard errors. They are few, alike, and fixed before any
-# label is seen, so they need less proof than the rest.
-CAREFUL_AHEAD = 1.0
-# The chance that luck lets any of the other candidates through, which is shared between them.
+# The ensemble must beat no cleaning by this many standard errors. Its careful sequences are few, alike, and fixed
+# before any label is seen, so they need less proof than the searched candidates.
+AHEAD = 1.0
+# It must also remove this share of the loss. Averaging forests removes less, with no cleaning at all.
+LEAST_GAIN = 0.005
+# The chance that luck lets any searched candidate through, which is shared between them.
 SEARCH_LUCK = 0.05
-# Standard errors by which a candidate must beat guessing. Where the columns say nothing about the target, one model
+# Standard errors by which the ensemble must beat guessing. Where the columns say nothing about the target, one model
 # beats another only by luck or by being less erratic.
 SKILLED = 3.0
-# Candidates further than this many standard errors behind the best get no vote. Later rounds favour whatever errs
-# differently, which is often just a worse classifier.
-BEHIND = 1.0
+# Later rounds favour whatever errs differently, which is often just a worse classifier. So nothing votes whose loss is
+# over this multiple of the best, nor a searched candidate that is over this many standard errors behind it.
+WORSE, BEHIND = 1.1, 1.0
 
 
 def select(index: Index, candidates: Candidates, metric: Metric, rounds: int) -> dict[int, float]:
     """Each chosen candidate's share of the vote. The rows kept for the report are not read."""
     labels = index.labels[~index.report]
     held = {number: probabilities[~index.report] for number, probabilities in index.probabilities.items()}
-    loss = {number: losses(probabilities, labels) for number, probabilities in held.items()}
+    loss = {number: losses_for(metric, probabilities, labels) for number, probabilities in held.items()}
+    voters = _voters(loss, candidates.careful, len(index.first))
+    shares = boost({number: held[number] for number in voters}, labels, rounds, balanced=metric == "auc")
+    if UNCLEANED not in held:
+        return shares
+    # The vote is tested, not its members: cleanings that err differently can help together where none does alone.
+    voted = vote(held, shares)
+    gains = loss[UNCLEANED] - losses_for(metric, voted, labels)
+    ahead = standard_errors(gains) > AHEAD and gains.sum() > LEAST_GAIN * loss[UNCLEANED].sum()
+    no_lower = score(metric, voted, labels) >= score(metric, held[UNCLEANED], labels)
+    return shares if ahead and no_lower and skill(voted, labels) > SKILLED else {UNCLEANED: 1.0}
 
-    def beats_no_cleaning(number: int) -> bool:
-        needed = (
-            CAREFUL_AHEAD if number <= candidates.careful else NormalDist().inv_cdf(1 - SEARCH_LUCK / len(index.first))
-        )
-        return standard_errors(loss[UNCLEANED] - loss[number]) > needed and skill(held[number], labels) > SKILLED
 
-    proven = [number for number in held if UNCLEANED not in held or beats_no_cleaning(number)]
-    if not proven:
-        return {UNCLEANED: 1.0}
-    proven.sort(key=lambda number: loss[number].sum())
-    close = {number: held[number] for number in proven if standard_errors(loss[number] - loss[proven[0]]) <= BEHIND}
-    shares = boost(close, labels, rounds, balanced=metric == "auc")
-    if UNCLEANED in held and score(metric, vote(held, shares), labels) < score(metric, held[UNCLEANED], labels):
-        return {UNCLEANED: 1.0}
-    return shares
+def _voters(loss: Mapping[int, Floats], careful: int, tried: int) -> list[int]:
+    """The candidates that boosting may choose from, best first."""
+    needed = NormalDist().inv_cdf(1 - SEARCH_LUCK / tried)
+
+    def admitted(number: int) -> bool:
+        return number <= careful or UNCLEANED not in loss or standard_errors(loss[UNCLEANED] - loss[number]) > needed
+
+    ranked = sorted(filter(admitted, loss), key=lambda number: loss[number].sum())
+    best = loss[ranked[0]]
+    return [
+        number
+        for number in ranked
+        if loss[number].sum() <= WORSE * best.sum()
+        and (number <= careful or standard_errors(loss[number] - best) <= BEHIND)
+    ]
 
 
 def softening(index: Index, candidates: Candidates, shares: Mapping[int, float]) -> float:

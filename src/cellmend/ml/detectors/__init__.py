@@ -3,7 +3,7 @@
 from functools import partial
 
 from cellmend.ml.detectors.codes import fit_codes, fit_zeros
-from cellmend.ml.detectors.contradiction import fit_contradictions
+from cellmend.ml.detectors.contradiction import Contradicted
 from cellmend.ml.detectors.embedding import fit_text_anomalies
 from cellmend.ml.detectors.findings import Findings
 from cellmend.ml.detectors.found import Detector, Flagged, Found, Predicate
@@ -27,6 +27,6 @@ DETECTORS = (
     Detector("label", "misspelt", MisspeltLabels.fit, ("suggested", "discard"), reads_labels=True),
     Detector("outlier", "an outlier", fit_outliers, ("clip", *_FILLS)),
     Detector("word2vec", "out of place in its row", fit_text_anomalies, ("mode", "discard", "predicted", "default")),
-    Detector("contradicted", "contradicted by similar rows", fit_contradictions, ("discard",), reads_labels=True),
+    Detector("contradicted", "contradicted by similar rows", Contradicted.fit, ("discard",), reads_labels=True),
     Detector("cellmend", "wrong by cellmend's findings", Findings.fit, _MENDS),
 )
