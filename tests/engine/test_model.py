@@ -70,6 +70,26 @@ def test_a_row_says_what_its_cell_should_hold(wrong, kind):
     assert (found["kind"], found["suggestion"]) == (kind, "Madison")
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_an_ordinary_value_is_not_overwritten_on_the_word_of_one_key(seed):
+    """The shift is what is wrong, but the table would look the same if the crew were."""
+    rng = random.Random(seed)
+    shifts = [rng.randrange(200) for _ in range(12_000)]
+    table = {
+        "shift": [f"S{1000 + 37 * shift}" for shift in shifts],
+        "crew": [str(shift % 29 + 1) for shift in shifts],
+        "depot": [list(CITIES.values())[shift % 6] for shift in shifts],
+    }
+    swapped = range(0, len(shifts), 100)
+    for row in swapped:
+        table["shift"][row] = f"S{1000 + 37 * ((shifts[row] + 6) % 198)}"
+        table["crew"][row + 1] += "x"
+    found = findings(table)
+    assert sum((row, "crew") in found for row in swapped) > 100
+    assert not {row for (row, column), each in found.items() if each["applied"] and column == "crew"} & set(swapped)
+    assert sum(found[row + 1, "crew"]["applied"] for row in swapped) > 100
+
+
 def test_values_that_traded_columns_are_put_back():
     dirty, truth = messy()
     row = next(at for at in range(600) if dirty.row(at) == truth.row(at))

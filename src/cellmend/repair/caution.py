@@ -18,6 +18,10 @@ LEAST_STRENGTH, LEAST_STRENGTH_FOR_BLANK = 0.3, 0.45
 DISCOUNT = 1.8
 # It is not too sure where about three firm dependencies agree.
 UNANIMOUS = 2.5
+# Fewer votes than this are one key's word. With less opposition than this, no other cell speaks against a value.
+ONE_KEY, OPPOSED = 1.3, 0.3
+# A value is as ordinary as its suggestion if this many rows hold it for each that holds the suggestion.
+AS_ORDINARY = 0.2
 # A value whose shape this share of its column has looks valid.
 VALID_SHAPE = 0.02
 # A column is full of typos if it has more than this many, and its rate and the table's add up to more than this.
@@ -53,7 +57,7 @@ def temper(f: Features, confidence: Floats, values: list[str], truths: list[str]
     unproven = ~_witnessed(f) & ~corrected
 
     guess = (replaced & unproven) | _twins(f, respelt & unproven & (confidence > 0.5), values, truths)
-    guess |= _worsened(f) | _restyled(f, values, truths)
+    guess |= (replaced & ~corrected & _standoff(f)) | _worsened(f) | _restyled(f, values, truths)
     # What a placeholder happens to be spelt like says nothing of the missing value.
     baseless = absent & ~(f["together"] > 0) & (f["truth_share"] < LIKELY_FILL)
     discounted = np.where(replaced & (f["votes_for"] < UNANIMOUS), confidence**DISCOUNT, confidence)
@@ -75,6 +79,12 @@ def _witnessed(f: Features) -> Bools:
     strong = f["witness_strength"] >= np.where(absent, LEAST_STRENGTH_FOR_BLANK, LEAST_STRENGTH)
     # Typos of the suggestion are among the rest of the group, and do not count against it.
     return np.asarray(strong & (gain >= LEAST_GAIN - np.minimum(f["column_misspelt"], 0.2)))
+
+
+def _standoff(f: Features) -> Bools:
+    """An ordinary value against one key, with no third cell to take a side. The key may be what is wrong."""
+    ordinary = (f["sort"] != BLANK) & (f["shape_share"] > VALID_SHAPE) & (f["peers"] >= AS_ORDINARY * f["truth_count"])
+    return np.asarray(ordinary & (f["votes_for"] < ONE_KEY) & (f["own_opposed"] < OPPOSED))
 
 
 def _worsened(f: Features) -> Bools:
