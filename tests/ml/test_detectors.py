@@ -125,6 +125,11 @@ def test_a_label_is_contradicted_only_by_rows_like_its_own():
     assert not predicate(sheet.unlabelled()).flags.any()
 
 
+def test_one_or_two_values_near_zero_are_not_another_unit():
+    sheet = Sheet.learn(pd.DataFrame(np.random.default_rng(0).normal(size=(150, 60))), np.arange(150) % 2)
+    assert not BY_NAME["unit"].fit(sheet, 0)(sheet).flags.any()
+
+
 def test_a_label_is_not_blamed_for_a_number_in_the_wrong_unit():
     draws = np.random.default_rng(0)
     weight = draws.normal(70, 10, 600).round(1)

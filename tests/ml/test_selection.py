@@ -8,6 +8,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
+from cellmend import InputError
 from cellmend.ml.boosting import boost
 from cellmend.ml.candidates import Candidates
 from cellmend.ml.learner import Learner
@@ -133,21 +134,23 @@ def test_later_rounds_choose_what_mends_earlier_mistakes():
     assert list(boost(index, labels, rounds=2)) == [0, 2]
 
 
-def selected(chances, labels, careful):
+def selected(chances, labels, careful, discarded=0.2):
     """Select among candidates that give each row's own class these chances."""
     held = {at: np.where(np.eye(2)[labels], own[:, None], 1 - own[:, None]) for at, own in enumerate(chances)}
     index = Index(held, held, labels, np.zeros(len(labels), dtype=bool), len(held), ())
-    return select(index, SimpleNamespace(careful=careful), "accuracy", 3)
+    recipes = [SimpleNamespace(discarded=discarded * bool(at)) for at in held]
+    return select(index, SimpleNamespace(careful=careful, recipes=recipes), "accuracy", 3)
 
 
 def erratic(draws, skill=0.15):
-    return np.clip(0.5 + skill + draws.normal(0, 0.2, 4000), 0, 1)
+    """Equally skilled classifiers make the same mistakes, on other rows."""
+    return np.clip(0.5 + skill + draws.permutation(np.random.default_rng(9).normal(0, 0.2, 4000)), 0, 1)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_careful_cleanings_that_err_differently_vote_together_and_searched_ones_need_proof(seed):
     draws = np.random.default_rng(seed)
-    chances, labels = [erratic(draws, skill) for skill in (0.15, 0.145, 0.145)], draws.integers(2, size=4000)
+    chances, labels = [erratic(draws) for _ in range(3)], draws.integers(2, size=4000)
     assert set(selected(chances, labels, careful=2)) == {0, 1, 2}
     assert selected(chances, labels, careful=0) == {0: 1}
 
@@ -157,6 +160,33 @@ def test_a_far_worse_classifier_gets_no_vote(seed):
     draws = np.random.default_rng(seed)
     chances = [erratic(draws, skill) for skill in (0.1, 0.25, 0.1)]
     assert selected(chances, draws.integers(2, size=4000), careful=2) == {1: 1}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_mended_cells_that_only_reshuffle_an_erratic_classifier_are_no_plan(seed):
+    draws = np.random.default_rng(seed)
+    chances = [erratic(draws) for _ in range(3)]
+    assert selected(chances, draws.integers(2, size=4000), careful=2, discarded=0) == {0: 1}
+
+
+def test_a_vote_that_changes_no_prediction_is_no_plan():
+    draws = np.random.default_rng(0)
+    usual = draws.random(4000) < 0.8
+    other = np.where(draws.random(4000) < 0.3, draws.random(4000) < 0.77, usual)
+    assert selected([1.0 * usual, 1.0 * other], draws.integers(2, size=4000), careful=1) == {0: 1}
+
+
+def test_a_validation_set_of_one_class_is_refused(coded, quick):
+    rows, labels = coded()
+    with pytest.raises(InputError, match="only one class, 'ill'"):
+        quick().fit(rows, labels, validation=(rows[labels == "ill"], labels[labels == "ill"]))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_column_of_tiny_numbers_changes_nothing(coded, quick):
+    rows, labels = coded()
+    rows["tiny"] = np.random.default_rng(0).normal(size=len(rows)) * 1e-170
+    assert quick(max_candidates=3).fit(rows, labels).score(rows, labels) > 0.8
 
 
 def test_the_little_that_averaging_gains_is_not_taken_for_cleaning():

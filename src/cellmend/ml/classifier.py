@@ -21,7 +21,7 @@ from cellmend.ml.library import Library
 from cellmend.ml.plan import Choice, Gain, Metric, Plan
 from cellmend.ml.scoring import gain, metric_for
 from cellmend.ml.selection import UNCLEANED, select, softening
-from cellmend.ml.sheet import MIN_ROWS, Sheet, as_frame, seed_of
+from cellmend.ml.sheet import MIN_ROWS, Layout, Sheet, as_frame, seed_of
 from cellmend.ml.threads import together
 from cellmend.ml.trials import Index, folds_of, sharing_a_training
 from cellmend.table import Floats
@@ -95,9 +95,7 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         frame = as_frame(X)
         sheet = Sheet.learn(frame, y)
         validate_data(self, frame, skip_check_array=True)
-        held = None if validation is None else sheet.layout.read_labelled(self._checked(validation[0]), validation[1])
-        if held is not None and len(held) < MIN_ROWS:
-            raise InputError(f"too few validation rows: {len(held)} have a label, and at least {MIN_ROWS} are needed")
+        held = None if validation is None else self._validation(sheet.layout, *validation)
         metric = metric_for(sheet.labels) if self.scoring == "auto" else self.scoring
 
         detected = library.fit(sheet, seed, self.n_jobs)
@@ -147,6 +145,15 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, X: Any) -> Any:
         return validate_data(self, as_frame(X), skip_check_array=True, reset=False)
+
+    def _validation(self, layout: Layout, X: Any, y: Any) -> Sheet:
+        held = layout.read_labelled(self._checked(X), y)
+        if len(held) < MIN_ROWS:
+            raise InputError(f"too few validation rows: {len(held)} have a label, and at least {MIN_ROWS} are needed")
+        if (held.labels == held.labels[0]).all():
+            only = layout.classes[held.labels[0]]
+            raise InputError(f"the validation rows have only one class, '{only}': give rows of at least two classes")
+        return held
 
     def _check_settings(self) -> None:
         for name, least in (("rounds", 1), ("max_candidates", 0)):

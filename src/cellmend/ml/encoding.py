@@ -67,7 +67,9 @@ class Encoder:
         )
         filled = np.where(blank, fill, numbers)
         origin = filled.min(axis=0) if positive else filled.mean(axis=0)
-        scale = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
+        # A constant column's deviation can round to above zero, and that of tiny numbers to zero.
+        deviation = filled.std(axis=0)
+        scale = np.where((np.ptp(filled, axis=0) > 0) & (deviation > 0), deviation, 1)
         terms = tuple(Terms.learn(sheet.texts[:, position], limit) for position in sheet.layout.where(numeric=False))
         return cls(fill, origin, scale, np.flatnonzero(blank.any(axis=0)), terms, positive)
 

@@ -67,10 +67,12 @@ class Plan:
             )
             if self.gain.low <= 0:
                 lines.append("Those rows do not confirm the gain that the plan showed on the rows that chose it.")
-        else:
+        elif self.candidates:
             lines.append(
                 f"No cleaning: none of {self.candidates} candidates beat the uncleaned model by more than noise."
             )
+        else:
+            lines.append("No cleaning: there was no candidate to try.")
         if self.blank_targets:
             lines.append(f"Rows left out for a blank target: {self.blank_targets:,}.")
         by_error: dict[str, list[str]] = {}

@@ -24,6 +24,8 @@ SKILLED = 3.0
 # Later rounds favour whatever errs differently, which is often just a worse classifier. So nothing votes whose loss is
 # over this multiple of the best, nor a searched candidate that is over this many standard errors behind it.
 WORSE, BEHIND = 1.1, 1.0
+# A member with less of the vote is not worth its training, or a line in the plan.
+LEAST_SHARE = 0.01
 
 
 def select(index: Index, candidates: Candidates, metric: Metric, rounds: int) -> dict[int, float]:
@@ -33,14 +35,22 @@ def select(index: Index, candidates: Candidates, metric: Metric, rounds: int) ->
     loss = {number: losses_for(metric, probabilities, labels) for number, probabilities in held.items()}
     voters = _voters(loss, candidates.careful, len(index.first))
     shares = boost({number: held[number] for number in voters}, labels, rounds, balanced=metric == "auc")
+    shares = {number: share for number, share in shares.items() if share >= min(LEAST_SHARE, max(shares.values()))}
+    shares = {number: share / sum(shares.values()) for number, share in shares.items()}
     if UNCLEANED not in held:
         return shares
-    # The vote is tested, not its members: cleanings that err differently can help together where none does alone.
+
+    def contributes(number: int) -> bool:
+        # Changing any cell reshuffles an erratic classifier, and the vote then gains by averaging alone. So mended
+        # cells must help on their own. Discarding rows makes a smoother classifier, which may only help beside another.
+        return bool(candidates.recipes[number].discarded) or standard_errors(loss[UNCLEANED] - loss[number]) > AHEAD
+
     voted = vote(held, shares)
     gains = loss[UNCLEANED] - losses_for(metric, voted, labels)
     ahead = standard_errors(gains) > AHEAD and gains.sum() > LEAST_GAIN * loss[UNCLEANED].sum()
-    no_lower = score(metric, voted, labels) >= score(metric, held[UNCLEANED], labels)
-    return shares if ahead and no_lower and skill(voted, labels) > SKILLED else {UNCLEANED: 1.0}
+    higher = score(metric, voted, labels) > score(metric, held[UNCLEANED], labels)
+    proven = ahead and higher and any(map(contributes, shares)) and skill(voted, labels) > SKILLED
+    return shares if proven else {UNCLEANED: 1.0}
 
 
 def _voters(loss: Mapping[int, Floats], careful: int, tried: int) -> list[int]:

@@ -38,8 +38,8 @@ TIGHTEST = 0.1
 EXPLAINED = 0.7
 # Degrees of freedom of the sizes' t distribution. Fewer protect long tails, and miss more slips.
 TAILS = 4
-# The share of a column that must be in another unit before any cell is said to be.
-LEAST_SHARE = 0.005
+# The share of a column, and the count, that must be in another unit before any cell is said to be.
+LEAST_SHARE, LEAST_CELLS = 0.005, 3
 SURE = 0.7
 MIN_VALUES = 20
 TRAINING_ROWS = 5000
@@ -108,7 +108,8 @@ class Units:
             factors, shares, weights = factors[kept], shares[kept], weights[:, kept]
             read = Readings(read.sizes[:, kept], read.last[:, kept])
         kept = (shares >= LEAST_SHARE) & _believable(read.digits, weights, factors, read.digits[near, 0].std())
-        if shares[0] <= 0.5 or (weights[:, kept][:, 1:].sum(axis=1) > SURE).mean() < LEAST_SHARE:
+        slipped = (weights[:, kept][:, 1:].sum(axis=1) > SURE).sum()
+        if shares[0] <= 0.5 or slipped < max(LEAST_SHARE * len(numbers), LEAST_CELLS):
             return None
         return cls(centre, spread, to_digits, roundings, factors[kept], shares[kept])
 
