@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 import polars as pl
@@ -18,6 +19,8 @@ MOST_THREADS = 4
 # Seconds that a thread waits for the lock before it asks for it. Python's 0.005 outlasts most array operations.
 HANDOVER = 0.0002
 
+_spared = ContextVar("spared", default=0)
+
 
 @contextmanager
 def prompt_handover() -> Iterator[None]:
@@ -30,9 +33,19 @@ def prompt_handover() -> Iterator[None]:
         sys.setswitchinterval(before)
 
 
+@contextmanager
+def sparing_a_core() -> Iterator[None]:
+    """Work that this thread spreads leaves one core free for whoever is waiting on another."""
+    token = _spared.set(1)
+    try:
+        yield
+    finally:
+        _spared.reset(token)
+
+
 def spread(work: Callable[[Item], Result], items: Iterable[Item], length: int) -> list[Result]:
     """Map over items whose work is on arrays of about this length. `POLARS_MAX_THREADS` bounds the threads too."""
-    threads = min(pl.thread_pool_size(), MOST_THREADS)
+    threads = min(pl.thread_pool_size() - _spared.get(), MOST_THREADS)
     if length < LEAST_LENGTH or threads < 2:
         return list(map(work, items))
     with prompt_handover(), ThreadPoolExecutor(threads) as pool:

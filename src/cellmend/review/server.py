@@ -8,6 +8,7 @@ import threading
 import uvicorn
 
 from cellmend.errors import InputError
+from cellmend.profile.threads import sparing_a_core
 from cellmend.review.desk import Review
 from cellmend.review.export import Invocation
 from cellmend.review.guard import HOST, Guard, Keys
@@ -44,7 +45,8 @@ def serve(review: Review, invocation: Invocation, keys: Keys, listener: socket.s
     answering = threading.Thread(target=server.run, args=[[listener]], daemon=True)
     answering.start()
     try:
-        review.keep_learning()
+        with sparing_a_core():
+            review.keep_learning()
     finally:
         review.close()
         server.should_exit = True
