@@ -135,10 +135,11 @@ def main():
     parser.add_argument("--only", nargs="+", default=[task.name for task in TASKS])
     parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=CONDITIONS[:3])
     parser.add_argument("--seeds", type=int, default=10, help="run no task with more seeds than this")
+    parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     options.results.mkdir(parents=True, exist_ok=True)
-    for seed in range(options.seeds):
-        for task in (task for task in TASKS if task.name in options.only and seed < task.seeds):
+    for done, seed in enumerate(range(options.first_seed, options.first_seed + options.seeds)):
+        for task in (task for task in TASKS if task.name in options.only and done < task.seeds):
             for condition in options.conditions:
                 path = options.results / f"{task.name}-{condition}-{seed}.json"
                 if not path.exists():

@@ -79,6 +79,24 @@ def test_a_long_tail_is_no_unit_slip(seed):
     assert len(judge("unit", incomes, incomes)) < 10
 
 
+def skewed(seed):
+    """Mostly close together, with a third that trail off to forty times as much."""
+    draws = np.random.default_rng(seed)
+    tail = np.where(draws.random(2000) < 0.33, draws.triangular(0, 0, 1.6, 2000), 0)
+    return (draws.lognormal(5, 0.25, 2000) * 10**tail).round()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_tail_on_one_side_is_no_unit_slip(seed):
+    assert not judge("unit", skewed(seed), skewed(seed))
+
+
+@pytest.mark.parametrize("factor", [1000, 0.001])
+def test_a_slip_stands_out_from_a_tail_on_one_side(factor):
+    training = skewed(0) * np.where(np.arange(2000) % 20, 1, factor)
+    assert list(judge("unit", training, [137, 137 * factor]).values()) == ["137"]
+
+
 def test_a_slip_in_a_wide_column_shows_against_the_rest_of_its_row():
     draws = np.random.default_rng(0)
     people = 10 ** draws.uniform(2, 7, 1000)

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.stats import entropy, median_abs_deviation
+from scipy.stats import entropy
 
 from cellmend.ml.detectors.codes import codes_in
 from cellmend.ml.detectors.found import Found
+from cellmend.ml.detectors.sizes import Sizes, spread_of
 from cellmend.ml.imputation import Imputer
 from cellmend.ml.sheet import Sheet
 from cellmend.table import Bools, Floats, Ints
@@ -32,12 +33,8 @@ DIGITS = 2.2
 READ = 7
 # Mended values that average this many digits more or fewer than the rest were a tail, not a slip.
 UNLIKE = 0.3
-# The least spread, so that a nearly constant column does not make a slip of everything else.
-TIGHTEST = 0.1
 # The rest of the row is consulted where it leaves no more than this share of a column's spread.
 EXPLAINED = 0.7
-# Degrees of freedom of the sizes' t distribution. Fewer protect long tails, and miss more slips.
-TAILS = 4
 # The share of a column, and the count, that must be in another unit before any cell is said to be.
 LEAST_SHARE, LEAST_CELLS = 0.005, 3
 SURE = 0.7
@@ -76,8 +73,7 @@ class Readings:
 class Units:
     """One column: how its sizes lie about those expected, how it is rounded, and the share of it at each factor."""
 
-    centre: float
-    spread: float
+    sizes: Sizes
     to_digits: bool
     roundings: Floats
     factors: Floats
@@ -90,19 +86,19 @@ class Units:
             return None
         read = Readings.of(numbers, FACTORS)
         offsets = read.sizes[:, 0] - expected
-        centre, spread = float(np.median(offsets)), _spread(offsets)
+        sizes = Sizes.learn(offsets)
         # At first only the values near the centre say how the column is rounded.
-        near = np.abs(offsets - centre) <= 2 * spread
+        near = np.abs(offsets - sizes.centre) <= 2 * sizes.spread
         to_digits = _entropy(read.rounding(True)[near, 0]) < _entropy(read.rounding(False)[near, 0])
         zeros_tell = read.digits[near, 0].mean() >= DIGITS and not to_digits
         # People round to dozens and to hours, so those factors show in the sizes or not at all.
-        visible = np.abs(np.log10(FACTORS)) >= APART * spread
+        visible = np.abs(np.log10(FACTORS)) >= APART * sizes.spread
         visible |= np.isin(FACTORS, FRACTIONAL) | (np.isin(FACTORS, DECIMAL) & zeros_tell)
         factors, shares = FACTORS, np.where(FACTORS == 1, 1, 0.01 * visible)
         weights = near[:, None] * (FACTORS == 1.0)
         for _ in range(ROUNDS):
             roundings = np.bincount(read.rounding(to_digits).ravel(), weights.ravel(), 2 * PLACES + 1) + 0.1
-            weights = cls(centre, spread, to_digits, roundings, factors, shares)._posterior(read, expected)
+            weights = cls(sizes, to_digits, roundings, factors, shares)._posterior(read, expected)
             shares = weights.mean(axis=0)
             kept = (shares >= LEAST_SHARE / 2) | (factors == 1)
             factors, shares, weights = factors[kept], shares[kept], weights[:, kept]
@@ -111,7 +107,7 @@ class Units:
         slipped = (weights[:, kept][:, 1:].sum(axis=1) > SURE).sum()
         if shares[0] <= 0.5 or slipped < max(LEAST_SHARE * len(numbers), LEAST_CELLS):
             return None
-        return cls(centre, spread, to_digits, roundings, factors[kept], shares[kept])
+        return cls(sizes, to_digits, roundings, factors[kept], shares[kept])
 
     def mend(self, numbers: Floats, expected: Floats) -> Floats:
         read = Readings.of(numbers, self.factors)
@@ -122,10 +118,10 @@ class Units:
         return mended
 
     def _posterior(self, read: Readings, expected: Floats) -> Floats:
-        distance = (read.sizes - expected[:, None] - self.centre) / self.spread
+        density = self.sizes.density(read.sizes - expected[:, None])
         # A rounded value stands for all the sizes that round to it.
         width = 10.0 ** (read.last - read.sizes)
-        joint = (1 + distance**2 / TAILS) ** (-(TAILS + 1) / 2) * width * self.roundings[read.rounding(self.to_digits)]
+        joint = density * width * self.roundings[read.rounding(self.to_digits)]
         return np.asarray(self.shares * joint / (joint @ self.shares)[:, None])
 
 
@@ -146,13 +142,13 @@ class Slips:
         columns = [at for at, field in enumerate(sheet.layout.fields) if field.kind == "number"]
         alone = _learn(numbers, np.zeros_like(numbers), columns)
         sizes = _sizes(sheet, _mend(numbers, np.zeros_like(numbers), alone))
-        wide = [at for at in columns if _spread(sizes.numbers[:, at]) * APART > 1]
+        wide = [at for at in columns if spread_of(sizes.numbers[:, at]) * APART > 1]
         if not wide:
             return cls(codes, alone, None, {})
         imputer = Imputer.fit(sizes, np.zeros(numbers.shape, dtype=bool))
         expected = imputer.predict(sizes).numbers
         left = sizes.numbers - expected
-        explained = [at for at in wide if _spread(left[:, at]) <= EXPLAINED * _spread(sizes.numbers[:, at])]
+        explained = [at for at in wide if spread_of(left[:, at]) <= EXPLAINED * spread_of(sizes.numbers[:, at])]
         in_row = _learn(numbers, expected, explained)
         return cls(codes, alone, imputer if in_row else None, in_row)
 
@@ -197,11 +193,6 @@ def _believable(digits: Ints, weights: Floats, factors: Floats, deviation: float
     alike = np.abs(lengths - lengths[0]) <= np.maximum(3 * deviation / np.sqrt(members), UNLIKE)
     shortened = digits[:, 0] @ weights / members > lengths + 1
     return np.asarray(alike & (shortened | ~np.isin(factors, FRACTIONAL)))
-
-
-def _spread(sizes: Floats) -> float:
-    sizes = sizes[~np.isnan(sizes)]
-    return max(float(median_abs_deviation(sizes, scale="normal")), TIGHTEST) if len(sizes) else TIGHTEST
 
 
 def _entropy(codes: Ints) -> float:
