@@ -17,7 +17,7 @@ LEAST_LENGTH = 20_000
 # The Python between array operations runs on one core, so more threads than this only add memory.
 MOST_THREADS = 4
 # Seconds that a thread waits for the lock before it asks for it. Python's 0.005 outlasts most array operations.
-HANDOVER = 0.0002
+HANDOVER = 0.00005
 
 _spared = ContextVar("spared", default=0)
 
