@@ -61,3 +61,17 @@ def test_no_chunk_is_held_once_it_has_been_judged(path, monkeypatch):
     shrink_memory(monkeypatch)
     before, result = rows_held(), cellmend.clean(path)
     assert result.findings.height and rows_held() - before < ROWS / 3
+
+
+def test_values_that_repeat_beyond_those_listed_are_not_taken_for_rare():
+    rng = random.Random(0)
+    codes = sorted({f"{rng.choice('ABC')}{rng.randrange(1000):03}{rng.choice('XYZ')}" for _ in range(600)})
+    cells = rng.choices(codes, [1 / (50 + at) for at in range(len(codes))], k=20_000)
+    slips = range(0, len(cells), 100)
+    for row in slips:
+        cells[row] = cells[row][:2] + rng.choice("qwertyuiop") + cells[row][2:]
+    result = cellmend.clean(pl.DataFrame({"code": cells, "paid": rng.choices(["yes", "no"], k=len(cells))}))
+
+    assert len(result.examination.model.census.vocabularies[0].unlisted) > 100
+    listed = set(result.findings["row"])
+    assert len(listed - set(slips)) < 10 and len(listed & set(slips)) > 180

@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import polars as pl
+import pytest
 
 from cellmend.profile import census
 from cellmend.table import Table
@@ -41,3 +42,21 @@ def test_a_long_vocabulary_keeps_what_repeats_and_what_was_sampled(monkeypatch):
     monkeypatch.setattr(census, "MOST_VALUES", 50)
     found = counted({"id": [*map(str, range(500)), "twice", "twice"]})
     assert set(found.vocabularies[0].texts) == {"twice", *found.sample.columns[0].distinct()}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_long_vocabulary_has_the_range_of_its_whole_column(seed, monkeypatch):
+    monkeypatch.setattr(census, "SAMPLE_ROWS", (2000, 2000))
+    monkeypatch.setattr(census, "MOST_VALUES", 2000)
+    amounts = np.random.default_rng(seed).lognormal(3, 1.2, 40_000).round(2)
+    (vocabulary,) = counted({"amount": np.char.mod("%.2f", amounts)}).vocabularies
+    assert len(vocabulary.texts) < len(set(amounts)) / 2
+    assert vocabulary.numbers[0].bulk == pytest.approx(np.quantile(amounts, [0.02, 0.98]), rel=0.2)
+
+
+def test_blanks_do_not_stand_for_the_values_left_out(monkeypatch):
+    monkeypatch.setattr(census, "SAMPLE_ROWS", (100, 100))
+    monkeypatch.setattr(census, "MOST_VALUES", 50)
+    (vocabulary,) = counted({"id": [*map(str, range(1000)), *[None] * 1000]}).vocabularies
+    assert vocabulary.weights[vocabulary.index[""]] == 1000
+    assert vocabulary.weights.sum() == pytest.approx(2000, rel=0.02)

@@ -120,11 +120,14 @@ def test_the_driver_gets_a_sample_and_pruned_counts(spark, table, monkeypatch, t
     monkeypatch.setattr(counting, "MOST_PAIRS", 100)
     for module in (census, counting):
         monkeypatch.setattr(module, "MOST_VALUES", 100)
+    table = table.append_column("customer", [[f"C{row * 7 % 500}" for row in range(len(table))]])
     model, alone = cellmend.spark.fit(distributed(spark, table), "key"), cellmend.fit(table).census
 
     assert model.census.sample.to_frame().equals(alone.sample.to_frame())
     assert [each.texts for each in model.census.vocabularies] == [each.texts for each in alone.vocabularies]
     assert len(model.census.vocabularies[0].texts) == 200
+    unlisted = [[each.unlisted.rows() for each in counted.vocabularies] for counted in (model.census, alone)]
+    assert unlisted[0] == unlisted[1] and any(unlisted[0])
     assert 0 < sum(len(each.keys) for each in model.census.pairs) < 0.7 * sum(len(each.keys) for each in alone.pairs)
     for dependency, kept, whole in zip(alone.dependencies, model.census.pairs, alone.pairs, strict=True):
         radix = alone.radix(dependency.target)

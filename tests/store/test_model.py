@@ -53,7 +53,7 @@ def plain(counted):
     """Every field of a census, so that one added later and not saved fails here."""
     readers = {
         "sample": lambda table: (table.names, table.rows.tolist(), table.to_frame().rows()),
-        "vocabularies": lambda listed: [(each.texts, each.counts.tolist()) for each in listed],
+        "vocabularies": lambda listed: [(each.texts, each.counts.tolist(), each.weights.tolist()) for each in listed],
         "pairs": lambda listed: [(each.keys.tolist(), each.counts.tolist()) for each in listed],
     }
     return [readers.get(field.name, repr)(getattr(counted, field.name)) for field in fields(counted)]

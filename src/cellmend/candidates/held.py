@@ -52,7 +52,9 @@ class Held:
         texts = Texts(column, column.known)
         by_code = texts.ids(cells.distinct())
         peers = np.maximum(texts.described.counts - counted, 0)
-        if not counted:
+        if counted:
+            peers[len(column.known.texts) :] = np.maximum(column.vocabulary.unlisted_rows(list(texts.added)) - 1, 0)
+        else:
             # A slip that the counted table also held is not vouched for by that row.
             peers[column.misspelt] -= 1
             peers[by_code] += np.array([met.get(text, 1) - 1 for text in cells.distinct()], np.int64)

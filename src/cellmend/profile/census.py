@@ -21,8 +21,9 @@ Chunks = Callable[[], Iterable[Table]]
 SAMPLE_CELLS = 300_000
 SAMPLE_ROWS = (2_000, 20_000)
 # A column with more distinct values keeps those in the sample and the commonest that repeat.
-# The others are judged like values never seen before.
 MOST_VALUES = 100_000
+# Up to this many keep their count, so that they do not look rare. Each takes its text and 24 bytes.
+MOST_REPEATS = 500_000
 # Counts of this many chunks are held before they are merged: fewer merges, more memory.
 MERGE_EVERY = 4
 
@@ -53,7 +54,7 @@ class ValueCounts:
         return tuple({text: count for text, count in each if count > 1} for each in listed)
 
     def vocabularies(self) -> tuple[Vocabulary, ...]:
-        return tuple(map(_vocabulary, self.frames, self.sample.columns))
+        return tuple(_vocabulary(*each, self.size) for each in zip(self.frames, self.sample.columns, strict=True))
 
 
 def _counts(column: Column) -> pl.DataFrame:
@@ -76,18 +77,37 @@ def _draw(table: Table, seed: int) -> Table:
     return table.take(drawn[np.argsort(table.rows[drawn])])
 
 
-def _pruned(frame: pl.DataFrame, sampled: Column) -> pl.DataFrame:
+def _pruned(frame: pl.DataFrame, sampled: Column) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The counts of the sampled values, and of the commonest others that repeat, in that order."""
     in_sample = pl.col("text").is_in(sampled.values.fill_null("").implode())
     repeated = frame.filter(~in_sample, pl.col("count") > 1).sort("count", "text", descending=[True, False])
-    return pl.concat([frame.filter(in_sample), repeated.head(MOST_VALUES)])
+    return frame.filter(in_sample), repeated.head(MOST_REPEATS)
 
 
-def _vocabulary(frame: pl.DataFrame, sampled: Column) -> Vocabulary:
+def _copied(frame: pl.DataFrame) -> pl.DataFrame:
+    """Adding "" copies the text, which would otherwise keep in memory all of the frame that it was taken from."""
+    return frame.with_columns(pl.col("text") + "")
+
+
+def _gathered(parts: Iterable[list[pl.DataFrame]], sampled: Column) -> pl.DataFrame:
+    """The counts that a vocabulary keeps, from parts that share no text."""
+    kept: list[pl.DataFrame] = []
+    for part in parts:
+        kept += map(_copied, _pruned(_add_up(part), sampled))
+        if sum(map(len, kept)) > 2 * MOST_REPEATS:
+            kept = list(map(_copied, _pruned(pl.concat(kept), sampled)))
+    return pl.concat(_pruned(pl.concat(kept), sampled))
+
+
+def _vocabulary(frame: pl.DataFrame, sampled: Column, size: int) -> Vocabulary:
+    unlisted = frame.clear()
     if frame.height > MOST_VALUES:
-        frame = _pruned(frame, sampled)
+        drawn, repeated = _pruned(frame, sampled)
+        frame, unlisted = pl.concat([drawn, repeated[:MOST_VALUES]]), _copied(repeated[MOST_VALUES:].sort("text"))
     # Sorting a few values is quicker here than in a polars query.
     counted = sorted(zip((-frame["count"].to_numpy()).tolist(), frame["text"].to_list(), strict=True))
-    return Vocabulary([text for _, text in counted], -np.array([count for count, _ in counted], np.int64))
+    counts = -np.array([count for count, _ in counted], np.int64)
+    return replace(Vocabulary.of([text for _, text in counted], counts, size, sampled), unlisted=unlisted)
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,12 +185,8 @@ def count_values(chunks: Chunks, seed: int = 0) -> ValueCounts:
     counted = ValueCounts.merge(parts, seed)
     frames = list(counted.frames)
     for at in spill.places:
-        frames[at] = spill.relieve(at, frames[at])
-    for at in spill.places:
-        for part in spill.parts(at):
-            # Adding "" copies the text, which would otherwise keep the whole part's in memory.
-            kept = _pruned(_add_up([frames[at], *part]), counted.sample.columns[at])
-            frames[at] = kept.with_columns(pl.col("text") + "")
+        spill.relieve(at, frames[at])
+        frames[at] = _gathered(spill.parts(at), counted.sample.columns[at])
     return replace(counted, frames=tuple(frames))
 
 

@@ -66,38 +66,38 @@ class Norms:
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> tuple[Self, Described]:
         """The norms of a column, and its texts described by them."""
-        texts, counts = vocabulary.texts, vocabulary.counts
+        texts, counts, weights = vocabulary.texts, vocabulary.counts, vocabulary.weights
         letters, (numbers, parsed) = Letters.of(texts), vocabulary.numbers
         filled, keys = letters.lengths > 0, _form_keys(letters)
         forms = {
-            name: Form(Tally.gather(key[filled], counts[filled]), Tally.of(key[filled])) for name, key in keys.items()
+            name: Form(Tally.gather(key[filled], weights[filled]), Tally.of(key[filled])) for name, key in keys.items()
         }
         # The root keeps a common value from drowning the column, and its misspellings from outvoting it.
         norms = cls(numbers, Trigrams.of(letters, np.sqrt(counts)), forms)
-        return norms, norms._describe(texts, counts, letters, keys, parsed)
+        return norms, norms._describe(texts, counts, weights, letters, keys, parsed)
 
     def describe(self, texts: list[str]) -> Described:
         """Describe one or more texts that were not counted."""
         if len(texts) > BATCH:
             return Described.join([self.describe(texts[at : at + BATCH]) for at in range(0, len(texts), BATCH)])
         letters, counts = Letters.of(texts), np.zeros(len(texts), np.int64)
-        return self._describe(texts, counts, letters, _form_keys(letters), parse(texts, self.numbers.mark))
+        return self._describe(texts, counts, counts, letters, _form_keys(letters), parse(texts, self.numbers.mark))
 
     def _describe(
-        self, texts: list[str], counts: Ints, letters: Letters, keys: dict[str, Ints], parsed: Floats
+        self, texts: list[str], counts: Ints, weights: Ints, letters: Letters, keys: dict[str, Ints], parsed: Floats
     ) -> Described:
         traits: Features = {}
         own = (counts > 0) & (letters.lengths > 0)
         for name, (rows, values) in self.forms.items():
             at = rows.find(keys[name])  # Both tallies have the same keys.
-            traits[f"{name}_share"] = (rows.at(at) - own) / max(rows.counts.sum() - 1, 1)
+            traits[f"{name}_share"] = (rows.at(at) - own * (1 + weights - counts)) / max(rows.counts.sum() - 1, 1)
             traits[f"{name}_peers"] = values.at(at) - own
         scored = self.trigrams.score(letters, np.sqrt(counts))
         worst = np.minimum.reduceat(scored.log_probability, letters.starts)
         at_worst = np.where(scored.log_probability == letters.spread(worst), letters.positions, 0)
         classes, length = letters.classes, np.maximum(letters.lengths, 1)
         log_probability = letters.total(scored.log_probability)
-        traits |= self.numbers.describe(parsed, counts) | {
+        traits |= self.numbers.describe(parsed, weights) | {
             "length": letters.lengths,
             "log_probability": log_probability,
             "fluency": log_probability / (letters.lengths + 1),

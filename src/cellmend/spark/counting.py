@@ -13,7 +13,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
 from cellmend.api.view import View
-from cellmend.profile.census import MOST_VALUES, SAMPLE_ROWS, Census, ValueCounts
+from cellmend.profile.census import MOST_REPEATS, MOST_VALUES, SAMPLE_ROWS, Census, ValueCounts
 from cellmend.profile.tally import Tally, scramble
 from cellmend.spark.frame import Frame
 from cellmend.spark.piece import Piece
@@ -89,7 +89,7 @@ def _pruned(counts: DataFrame, at: int, sample: Table) -> DataFrame:
     texts = pa.table({"text": pa.array(set(sample.columns[at].distinct()), pa.string())})
     sampled = sql.broadcast(counts.sparkSession.createDataFrame(texts))
     repeated = counts.filter(counts["count"] > 1).join(sampled, "text", "anti").orderBy(sql.desc("count"), "text")
-    return counts.join(sampled, "text", "semi").union(repeated.limit(MOST_VALUES)).select(counts.columns)
+    return counts.join(sampled, "text", "semi").union(repeated.limit(MOST_REPEATS)).select(counts.columns)
 
 
 def _count_pairs(frame: Frame, lens: Lens, census: Census) -> tuple[Tally, ...]:

@@ -115,7 +115,7 @@ def _read_census(names: Sequence[str], description: dict[str, Any], arrays: Arra
     _require(len(sample) <= size <= LARGEST, "rows")
     for at, (sampled, listed) in enumerate(zip(sample.columns, description["values"], strict=True)):
         texts = _list_of(str, listed)
-        vocabulary = Vocabulary(texts, _numbers(arrays, f"counts/{at}", (len(texts),), 0, size))
+        vocabulary = Vocabulary.of(texts, _numbers(arrays, f"counts/{at}", (len(texts),), 0, size), size, sampled)
         _require(len(vocabulary.index) == len(texts) and vocabulary.index.keys() >= set(sampled.distinct()), "values")
         vocabularies.append(vocabulary)
     dependencies = tuple(

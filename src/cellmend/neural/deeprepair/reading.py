@@ -38,7 +38,7 @@ class Scales:
 
     @classmethod
     def of(cls, census: Census) -> Self:
-        numbers = tuple(Numbers.of(each.texts, each.counts)[0] for each in census.vocabularies)
+        numbers = tuple(each.numbers[0] for each in census.vocabularies)
         quantiles = [each.quantiles(0.1, 0.5, 0.9) if each.share >= NUMERIC else [np.nan] * 3 for each in numbers]
         low, middles, high = np.array(quantiles).T
         return cls(numbers, middles, np.where(high == low, 1, (high - low) / 2))
