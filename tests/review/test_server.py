@@ -1,6 +1,8 @@
 import asyncio
+import os
 import signal
 import socket
+import sys
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -22,6 +24,17 @@ def connect(server):
 def client(serving, tmp_path_factory):
     with connect(serving(save(tmp_path_factory.mktemp("served") / "orders.csv", HEADER, orders()))) as client:
         yield client
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives each thread a priority")
+def test_the_thread_that_learns_gives_way_to_those_that_answer(serving, tmp_path):
+    server = serving(save(tmp_path / "orders.csv", HEADER, orders()))
+    with connect(server) as client:
+        assert client.get("/view/table").status_code == 200
+    learner = server.process.pid
+    threads = {int(thread) for thread in os.listdir(f"/proc/{learner}/task")} - {learner}
+    assert os.getpriority(os.PRIO_PROCESS, learner) > os.nice(0)
+    assert os.getpriority(os.PRIO_PROCESS, max(threads)) == os.nice(0)
 
 
 def test_it_listens_on_loopback_only():

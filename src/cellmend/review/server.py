@@ -1,6 +1,7 @@
 """Run the review on the loopback interface."""
 
 import gc
+import os
 import socket
 import sys
 import threading
@@ -17,6 +18,8 @@ from cellmend.review.routes import routes
 # A click gives up the interpreter at each of its many calls to polars, and waits this long to get it back from the
 # thread that learns. At Python's own 5 ms those waits add up to a second.
 SWITCH_SECONDS = 0.0001
+# How far the thread that learns gives way to clicks and to the browser. More would starve it beside another program.
+NICENESS = 10
 
 
 def listen(port: int) -> socket.socket:
@@ -44,6 +47,8 @@ def serve(review: Review, invocation: Invocation, keys: Keys, listener: socket.s
     server = uvicorn.Server(config)
     answering = threading.Thread(target=server.run, args=[[listener]], daemon=True)
     answering.start()
+    if sys.platform == "linux":  # Elsewhere this would slow the thread that answers too.
+        os.nice(NICENESS)
     try:
         with sparing_a_core():
             review.keep_learning()
