@@ -4,6 +4,7 @@ import signal
 import socket
 import sys
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
@@ -32,7 +33,7 @@ def test_the_thread_that_learns_gives_way_to_those_that_answer(serving, tmp_path
     with connect(server) as client:
         assert client.get("/view/table").status_code == 200
     learner = server.process.pid
-    threads = {int(thread) for thread in os.listdir(f"/proc/{learner}/task")} - {learner}
+    threads = {int(thread.name) for thread in Path(f"/proc/{learner}/task").iterdir()} - {learner}
     assert os.getpriority(os.PRIO_PROCESS, learner) > os.nice(0)
     assert os.getpriority(os.PRIO_PROCESS, max(threads)) == os.nice(0)
 
