@@ -9,15 +9,12 @@ import threading
 import uvicorn
 
 from cellmend.errors import InputError
-from cellmend.profile.threads import sparing_a_core
+from cellmend.profile.threads import prompt_handover, sparing_a_core
 from cellmend.review.desk import Review
 from cellmend.review.export import Invocation
 from cellmend.review.guard import HOST, Guard, Keys
 from cellmend.review.routes import routes
 
-# A click gives up the interpreter at each of its many calls to polars, and waits this long to get it back from the
-# thread that learns. At Python's own 5 ms those waits add up to a second.
-SWITCH_SECONDS = 0.0001
 # How far the thread that learns gives way to clicks and to the browser. More would starve it beside another program.
 NICENESS = 10
 
@@ -38,7 +35,6 @@ def serve(review: Review, invocation: Invocation, keys: Keys, listener: socket.s
     Learning stays in this thread, where Ctrl+C can stop it and the memory that the first cleaning freed is used again.
     """
     app = Guard(routes(review, invocation, keys.token), keys)
-    sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # A full collection stops every thread, and need not go through the word lists again.
     # An access log would print the token, and a lifespan is where FastAPI would start to export it as telemetry.
     config = uvicorn.Config(
@@ -50,7 +46,8 @@ def serve(review: Review, invocation: Invocation, keys: Keys, listener: socket.s
     if sys.platform == "linux":  # Elsewhere this would slow the thread that answers too.
         os.nice(NICENESS)
     try:
-        with sparing_a_core():
+        # A click gives up the interpreter at each of its many calls to polars, and must get it back from this thread.
+        with prompt_handover(), sparing_a_core():
             review.keep_learning()
     finally:
         review.close()
