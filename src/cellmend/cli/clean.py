@@ -44,7 +44,7 @@ def clean(
         Write the repairs into the database, in one transaction, after saving the findings for `cellmend undo`.
     """
     from cellmend.cli.summary import facts, summary
-    from cellmend.cli.targets import as_typed, beside, check_targets
+    from cellmend.cli.targets import as_typed, beside, check_targets, stand_in_note
     from cellmend.cli.terminal import progress, tell
     from cellmend.sources import write_table
 
@@ -69,7 +69,7 @@ def clean(
 
     written = {option: str(path) for option, path in outputs.items() if path}
     closing = _closing(result, as_typed(scan, reading), written, update)
-    lines = [*summary(result, "changed" if target or update else "fixable"), *closing]
+    lines = [*summary(result, "changed" if target or update else "fixable"), *stand_in_note(scan, target), *closing]
     more = {"output": written.get("-o"), "updated": update, "findings_file": written.get("--findings")}
     tell(telling, lines, facts(result) | more, piped="-" in written.values())
 

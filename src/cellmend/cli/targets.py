@@ -11,8 +11,7 @@ from cellmend.errors import InputError
 from cellmend.labels import holds_corrections
 from cellmend.sources import PathLike, Scan
 from cellmend.sources.export import protect
-from cellmend.sources.inputs import InputFile
-from cellmend.sources.paths import STANDARD, check_suffix, same_file
+from cellmend.sources.paths import STANDARD, check_suffix, same_file, suffix_of
 
 Named = Mapping[str, PathLike | None]
 
@@ -40,16 +39,15 @@ def check_targets(scan: Scan, outputs: Named, inputs: Named) -> None:
             raise InputError(f"{target} holds labels that you have corrected; choose another name for {option}")
 
 
-def _named_file(scan: Scan) -> InputFile | None:
-    """The table's file, unless it is a database or came through a pipe."""
-    file = scan.source.file
-    return file if file and scan.source.format and not file.copied else None
+def _named_path(scan: Scan) -> Path | None:
+    """The table's file or folder, unless it is a database or came through a pipe."""
+    source = scan.source
+    return source.path if source.format or source.stand_in else None
 
 
 def as_typed(scan: Scan, reading: Input) -> str:
     """The table in a command that is suggested, and how to read it. A URL may hold a password, so it is left out."""
-    file = _named_file(scan)
-    words = [file.name if file else "TABLE"]
+    words = [scan.source.name if _named_path(scan) else "TABLE"]
     for name, value in asdict(reading).items():
         if value:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
@@ -57,9 +55,19 @@ def as_typed(scan: Scan, reading: Input) -> str:
 
 
 def beside(scan: Scan, word: str, suffix: str | None = None) -> Path | None:
-    """NAME.word.csv beside the input file NAME.csv, if the table is a file."""
-    if (file := _named_file(scan)) is None:
+    """NAME.word.csv beside the input NAME.csv, if that is a file or a folder."""
+    if (path := _named_path(scan)) is None:
         return None
-    packed = file.path.suffix if file.path.suffix.lower() == ".gz" else ""
-    plain = file.path.with_suffix("") if packed else file.path
-    return plain.with_name(f"{plain.stem}.{word}{suffix or plain.suffix + packed}")
+    path = path.resolve() if path.name in ("", "..") else path
+    packed = path.suffix if path.suffix.lower() == ".gz" else ""
+    plain = path.with_suffix("") if packed else path
+    own = scan.source.stand_in.suffix if scan.source.stand_in else plain.suffix + packed
+    return plain.with_name(f"{plain.stem}.{word}{suffix or own}")
+
+
+def stand_in_note(scan: Scan, target: PathLike | None) -> list[str]:
+    """The line that says why the table was not written in the form that it came in, if it was not."""
+    stand_in = scan.source.stand_in
+    if stand_in is None or target is None or suffix_of(target) != stand_in.suffix:
+        return []
+    return [f"The output is {stand_in.suffix}, as {stand_in.reason}."]

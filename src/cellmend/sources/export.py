@@ -1,13 +1,15 @@
 """Write a table to a file: by the source itself if the file is of its own format, or else converted."""
 
+import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
 from cellmend.errors import InputError, first_line, shown
 from cellmend.sources.outputs import output
-from cellmend.sources.paths import FORMATS, PathLike, check_suffix, same_file, suffix_of
+from cellmend.sources.paths import FORMATS, STANDARD, PathLike, check_suffix, same_file, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source
 
@@ -16,8 +18,12 @@ UNCONVERTIBLE = (ValueError, TypeError, NotImplementedError, pl.exceptions.Polar
 
 
 def protect(source: Source, target: PathLike) -> None:
-    if source.file and same_file(source.file.path, target):
+    if source.path is None or os.fspath(target) == STANDARD:
+        return
+    if same_file(source.path, target):
         raise InputError(f"{target} is the input, which is never overwritten; choose another name")
+    if Path(target).resolve().is_relative_to(source.path.resolve()):
+        raise InputError(f"{target} would become part of the input; choose a name outside {source.name}")
 
 
 def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: bool = True) -> None:

@@ -9,7 +9,7 @@ import polars as pl
 from cellmend.errors import InputError, needs_extra
 from cellmend.sources.frames.polars_frame import PolarsFrame
 from cellmend.sources.inputs import InputFile
-from cellmend.sources.paths import FORMATS, SQLITE, UNREAD, PathLike, suffix_of
+from cellmend.sources.paths import FORMATS, READ_ONLY, SQLITE, UNREAD, PathLike, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source
 from cellmend.sources.text.delimited import Delimited
@@ -63,7 +63,7 @@ def _open_path(path: PathLike, reading: Reading) -> Source:
 
         return open_database(url or InputFile(path), table)
     file, kind = InputFile(path), FORMATS.get(suffix, "text")
-    if suffix in UNREAD:
+    if suffix in READ_ONLY + UNREAD:
         raise InputError(f"{file.name}: {suffix} files are not read; save it as .csv, .xlsx, .parquet or .jsonl")
     if reading.get("sheet") is not None and kind != "excel":
         raise InputError(f"{file.name} is not an .xlsx workbook, so it has no sheets; leave out --sheet")

@@ -23,7 +23,8 @@ FORMATS: dict[str, Format] = {
     ".ndjson": "jsonl",
 }
 SQLITE = (".db", ".sqlite", ".sqlite3")
-UNREAD = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".zip", ".bz2", ".xz", ".zst", ".feather", ".arrow", ".pdf")
+READ_ONLY = (".xls", ".xlsb", ".ods", ".zip")  # Their sources name a `stand_in`.
+UNREAD = (".numbers", ".json", ".bz2", ".xz", ".zst", ".feather", ".arrow", ".pdf")
 
 
 def suffix_of(path: PathLike) -> str:
@@ -38,5 +39,5 @@ def same_file(one: PathLike, other: PathLike) -> bool:
 
 def check_suffix(target: PathLike) -> None:
     """Any other name gets text, but under these it would pass for what it is not, or replace a database."""
-    if (suffix := suffix_of(target)) in UNREAD + SQLITE:
+    if (suffix := suffix_of(target)) in READ_ONLY + UNREAD + SQLITE:
         raise InputError(f"{target}: {suffix} files are not written; name a table .csv, .xlsx, .parquet or .jsonl")

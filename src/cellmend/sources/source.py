@@ -66,6 +66,17 @@ def each_edit(edits: pl.DataFrame) -> list[Edit]:
     return list(map(Edit._make, edits.sort("row", "column").select(Edit._fields).iter_rows()))
 
 
+@dataclass(frozen=True)
+class StandIn:
+    """The format that is written by default for an input that cannot be written back as it came.
+
+    `reason` ends the sentence that tells the user so: "The output is .xlsx, as .xls files are not written".
+    """
+
+    suffix: str
+    reason: str
+
+
 class Source(ABC):
     """A table somewhere. The `cells` given to a method have columns `row`, `column` (a position) and `value`."""
 
@@ -73,6 +84,7 @@ class Source(ABC):
     names: tuple[str, ...]
     file: InputFile | None = None
     format: Format | None = None  # What `write` writes. None for frames and databases, which are exported instead.
+    stand_in: StandIn | None = None  # Without a `format`, the table is converted to it from its text or types.
     typed: bool = False  # Whether `mend` gives a frame. The `opaque` columns of such a source have no text.
     opaque: frozenset[int] = frozenset()  # Columns of nested or binary values, which pass through.
     lead: int = 0  # Leading rows that hold titles and the header instead of data.
@@ -89,6 +101,11 @@ class Source(ABC):
     def title(self) -> str:
         """The name for a page that is sent on, without the folders, host or user."""
         return Path(self.name).name
+
+    @property
+    def path(self) -> Path | None:
+        """The user's file or folder that holds the table. Nothing is ever written over it or into it."""
+        return self.file.path if self.file and not self.file.copied else None
 
     def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
         """For each cell, why it must not be written, or None."""
