@@ -1,16 +1,33 @@
 """The one error that users are meant to see."""
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 # Longer text is cut in messages, which must stay one readable line.
 SHOWN = 60
 LISTED = 12  # Names offered when none is close to the one that was typed.
+# What leads up to a password, as the only group that matches, and the password. A URL may be mistyped, and one that
+# was taken for a path has lost a slash.
+PASSWORD = re.compile(
+    r"""(?<!\S) ([^\s:]+:[/\\]+[^:/\s]*:) \S*(?=@)                             # scheme://user:secret@
+      | (?<!\S) ([^\s:]+:[/\\]+[^:/\s]+:) (?![/\\]|\d+(?:[/\s]|$)) [^@]*(?=@)  # The same with spaces, but no port.
+      | (?<!\S) ((?:[^\s:]+:/+)?+[^\s:]+:) (?![/\\]) \S+(?=@)                  # user:secret@
+      | (\b(?:password|pwd|passwd)=) (?:'[^']*'|[^&\s"']*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def hide_passwords(text: str) -> str:
+    return PASSWORD.sub(lambda match: f"{match[match.lastindex or 0]}***", text)
 
 
 class InputError(ValueError):
-    """Bad input or usage. The message is one line that says what, where and what to do."""
+    """Bad input or usage. The message is one line that says what, where and what to do. It holds no password."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(hide_passwords(message))
 
 
 def shown(text: str | None) -> str:

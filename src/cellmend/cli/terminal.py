@@ -1,7 +1,6 @@
 """Messages, and progress on long work."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,12 +10,10 @@ from rich.console import Console
 from rich.text import Text
 
 from cellmend.cli.options import Telling
+from cellmend.errors import hide_passwords
 
 if TYPE_CHECKING:
     from cellmend.sources import Scan
-
-# A password in a URL's login or query. A usage error may repeat what was typed.
-PASSWORD = re.compile(r"(://[^:/\s]*:)\S*(?=@)|(\b(?:password|pwd|passwd)=)[^&\s\"']*", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
@@ -25,7 +22,7 @@ def printable(text: str) -> str:
 
 
 def complain(message: str) -> None:
-    message = PASSWORD.sub(lambda match: f"{match[1] or match[2]}***", " ".join(message.splitlines()))
+    message = hide_passwords(" ".join(message.splitlines()))  # A usage error may repeat what was typed.
     print(f"cellmend: {printable(message)}", file=sys.stderr)
 
 

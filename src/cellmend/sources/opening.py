@@ -1,7 +1,6 @@
 """Choose the source for a path, a database URL or a frame."""
 
 import os
-import re
 from typing import Any, TypedDict, Unpack
 
 import polars as pl
@@ -14,8 +13,7 @@ from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source
 from cellmend.sources.text.delimited import Delimited
 from cellmend.sources.text.file import TextFile
-
-URL = re.compile(r"[\w+]+://")
+from cellmend.sources.urls import database_url
 
 
 class Reading(TypedDict, total=False):
@@ -56,7 +54,7 @@ def _open_frame(frame: Any) -> Source:
 
 def _open_path(path: PathLike, reading: Reading) -> Source:
     suffix, table = suffix_of(path), reading.get("table")
-    url = path if isinstance(path, str) and URL.match(path) else None
+    url = database_url(path)
     if url or suffix in SQLITE or table:
         with needs_extra("sql", "reading a database"):
             from cellmend.sources.sql import open_database

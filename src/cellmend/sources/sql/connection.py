@@ -11,8 +11,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.engine.interfaces import ReflectedColumn
 
-from cellmend.errors import InputError, first_line, nearest, needs_extra, shown
+from cellmend.errors import InputError, first_line, hide_passwords, nearest, needs_extra, shown
 from cellmend.sources.inputs import InputFile
+from cellmend.sources.urls import MALFORMED
 
 POSTGRESQL = "postgresql+psycopg"
 # Unless the URL says otherwise. libpq would wait for ever, and psycopg gives bytes from a database in SQL_ASCII.
@@ -82,9 +83,14 @@ def _url(location: str | InputFile) -> sa.URL:
         url = sa.make_url(location)
     except (sa.exc.ArgumentError, ValueError):
         url = None
-    # An @ in a password leaves the rest of it where the host's name belongs, which messages show.
-    if url is None or (url.get_backend_name() != "sqlite" and SECOND_AT.match(location)):
-        raise InputError("the database URL is malformed; write postgresql://USER:PASSWORD@HOST/NAME, with %40 for an @")
+    if url is None or (url.get_backend_name() != "sqlite" and _misplaces_password(url, location)):
+        raise InputError(MALFORMED)
     if url.drivername in ("postgres", "postgresql", POSTGRESQL):
         return url.set(drivername=POSTGRESQL, query={**POSTGRESQL_DEFAULTS, **url.query})
     return url
+
+
+def _misplaces_password(url: sa.URL, typed: str) -> bool:
+    """Whether a slip left some of the password in the user's, host's or database's name, which messages show."""
+    names = (url.username or "", url.host or "", url.database or "")
+    return bool(SECOND_AT.match(typed)) or any(hide_passwords(name) != name for name in names)
