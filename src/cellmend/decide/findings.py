@@ -36,6 +36,7 @@ def decide(suspects: pl.DataFrame, labels: Labels, policy: Policy, source: Sourc
     """Turn SUSPECTS into FINDINGS. A label outranks a decision by value, and both outrank the model."""
     suspects = suspects.with_columns(by_user=False)
     cells = suspects.filter(~pl.col("column").is_in(list(policy.skip | source.opaque)))
+    cells = cells.filter(~source.exempt(cells) | (pl.col("kind") == "rule"))
     if policy.missing:  # A mark is no error in itself: it takes a rule, or evidence of what belongs in the cell.
         unfounded = (SUGGESTION.fill_null("") == "") | pl.col("guess").fill_null(False)
         cells = cells.filter(~(VALUE.is_in(list(policy.missing)) & unfounded & (pl.col("kind") != "rule")))

@@ -41,6 +41,7 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
         elif (source.typed and source.opaque) or len(scan.margins["uneven"]):
             raise InputError(f"{target} would lose values that are nested or out of line; keep the input's format")
         else:
+            source.check_convertible(edits)
             write_frames(scan.frames(edits), target, stream)
 
 

@@ -107,8 +107,16 @@ class Source(ABC):
         """The user's file or folder that holds the table. Nothing is ever written over it or into it."""
         return self.file.path if self.file and not self.file.copied else None
 
+    def exempt(self, cells: pl.DataFrame) -> pl.Series:
+        """For each cell, whether only its user may call it wrong: the source says that it is right, or is no data."""
+        return pl.repeat(False, cells.height, eager=True)
+
+    def check_convertible(self, edits: pl.DataFrame) -> None:
+        """Raise InputError if the cells' texts with these EDITS would not be the table that the source then holds."""
+        return
+
     def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
-        """For each cell, why it must not be written, or None."""
+        """For each cell, why it must not be written, or None. The cells may have their `suggestion` too."""
         return [None] * cells.height
 
     def trace(self, cells: pl.DataFrame) -> pl.DataFrame:
