@@ -5,10 +5,13 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
-
+from cellmend.cli.signals import StopSignals
 from cellmend.errors import InputError
+
+if TYPE_CHECKING:
+    from cyclopts import App
 
 # New objects between garbage collections. Cleaning makes many objects and few cycles, so the default wastes time.
 COLLECT_EVERY = 200_000
@@ -28,7 +31,9 @@ COMMANDS = {
 }
 
 
-def build() -> App:
+def build() -> "App":
+    from cyclopts import App, Parameter
+
     app = App(
         name="cellmend",
         help="Find the wrong cells in a table and mend them.",
@@ -43,12 +48,22 @@ def build() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done, 1 `check` found too much, 2 bad input or usage."""
-    tokens = list(sys.argv[1:] if arguments is None else arguments)
-    if arguments is None:  # The process is ours.
-        gc.set_threshold(COLLECT_EVERY)
-        # Unwind on a polite kill, so that no half-written temporary file stays behind.
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    """Exit status: 0 done, 1 `check` found too much, 2 bad input or usage, and 128 plus a signal that stopped it."""
+    signals = StopSignals()
+    try:
+        if arguments is None:  # The process is ours.
+            signals.install()
+            gc.set_threshold(COLLECT_EVERY)
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except BaseException as error:  # An import that is interrupted may raise an error of its own.
+        if signals.received or isinstance(error, KeyboardInterrupt):
+            return 128 + (signals.received or signal.SIGINT)
+        raise
+
+
+def _run(tokens: list[str]) -> int:
+    from cyclopts import CycloptsError, UnusedCliTokensError
+
     app = build()
     try:
         if tokens and tokens[0] in COMMANDS and not {"-h", "--help"} & set(tokens):
@@ -65,5 +80,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         extra = error.unused_tokens if isinstance(error, UnusedCliTokensError) else None
         complain(f"{extra[0]} is not expected; give one table, and -o before an output" if extra else str(error))
         return 2
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
