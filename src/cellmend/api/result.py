@@ -9,8 +9,8 @@ import polars as pl
 
 from cellmend.api.examination import Examination
 from cellmend.decide import Outlook, Policy, decide, group_runs, outlook
-from cellmend.sources import PathLike, Scan, output, write_table
-from cellmend.sources.export import protect, write_frames
+from cellmend.labels.worksheet import write_inert
+from cellmend.sources import PathLike, Scan, made_from, write_table
 from cellmend.store.decisions import write_groups
 from cellmend.store.findings import edits_of, positioned, write_findings
 from cellmend.table import Shelf, public_names
@@ -76,17 +76,16 @@ class Result:
 
     def write_findings(self, path: PathLike) -> None:
         """Write the findings as CSV or .xlsx, to read, or to edit and pass to `apply` or `undo`."""
-        protect(self.scan.source, path)
-        write_findings(path, self.findings, self.scan.source)
+        with made_from(self.scan.source, path):
+            write_findings(path, self.findings, self.scan.source)
 
     def write_groups(self, path: PathLike) -> None:
         """Write the groups as CSV or .xlsx, to decide on and pass back as `decisions`."""
-        protect(self.scan.source, path)
-        write_groups(path, self.groups, self.scan.chunks())
+        with made_from(self.scan.source, path):
+            write_groups(path, self.groups, self.scan.chunks())
 
     def write_quarantine(self, path: PathLike) -> None:
         """Write a copy of the repaired rows that still hold a suspected error, each with its number and suspects."""
-        protect(self.scan.source, path)
         left = (
             self.findings.filter(~pl.col("applied"))
             .group_by("row", maintain_order=True)
@@ -100,16 +99,16 @@ class Result:
             first += frame.height
         kept = pl.concat(parts)
         *_, row, suspects = public_names([*self.scan.names, "row", "suspected"])
-        with output(path) as stream:
-            write_frames([kept.hstack([left["row"].alias(row), left["column"].alias(suspects)])], path, stream)
+        with made_from(self.scan.source, path):
+            write_inert(path, kept.hstack([left["row"].alias(row), left["column"].alias(suspects)]))
 
     def report(self, path: PathLike) -> None:
         """Write one self-contained HTML page: the totals, charts, what was changed and left, and the settings."""
         from cellmend.api.reporting import subject_of
         from cellmend.report import write_report
 
-        protect(self.scan.source, path)
-        write_report(path, subject_of(self))
+        with made_from(self.scan.source, path):
+            write_report(path, subject_of(self))
 
     def update(self, findings: PathLike) -> None:
         """Write the repairs into the database, in one transaction. The `findings` are saved first, for `undo`."""

@@ -108,7 +108,7 @@ def _columns(scan: "Scan", names: "list[str] | tuple[str, ...]") -> "pl.DataFram
 def _write(model: "BoostClean", new: "Scan", rows: "pl.DataFrame", destination: "PathLike") -> None:
     import polars as pl
 
-    from cellmend.sources import output
+    from cellmend.sources import made_from, output
     from cellmend.sources.export import write_frames
     from cellmend.table import public_names
 
@@ -118,5 +118,5 @@ def _write(model: "BoostClean", new: "Scan", rows: "pl.DataFrame", destination: 
         pl.Series(label, model.classes_[probabilities.argmax(axis=1)].tolist()),
         pl.Series(sure, probabilities.max(axis=1).round(4)),
     ]
-    with output(destination) as stream:
+    with made_from(new.source), output(destination) as stream:
         write_frames([_columns(new, new.names).hstack(added)], destination, stream)

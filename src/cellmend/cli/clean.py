@@ -18,6 +18,7 @@ from cellmend.cli.options import (
     Telling,
 )
 from cellmend.errors import InputError
+from cellmend.shell import command_line
 
 if TYPE_CHECKING:
     from cellmend.api import Result
@@ -46,7 +47,7 @@ def clean(
     from cellmend.cli.summary import facts, summary
     from cellmend.cli.targets import as_typed, beside, check_targets, stand_in_note
     from cellmend.cli.terminal import progress, tell
-    from cellmend.sources import write_table
+    from cellmend.sources import made_from, write_table
 
     scan = reading.open(source)
     default = None if output else beside(scan, "cleaned")
@@ -61,9 +62,10 @@ def clean(
     with progress(scan, telling) as begin:
         result = cleaning.run(scan, begin)
         begin("Writing")
-        if target:
-            write_table(scan, result.edits, target, replace=default is None)
-        records.write(result)
+        with made_from(scan.source):  # The findings go first, as standard output cannot be taken back.
+            records.write(result)
+            if target:
+                write_table(scan, result.edits, target, replace=default is None)
         if undo_file:
             result.update(undo_file)
 
@@ -88,7 +90,8 @@ def _closing(result: "Result", table: str, written: dict[str, str], update: bool
     if files := [path for path in written.values() if path != "-"]:
         yield f"Wrote {', '.join(files)}."
     if update:
-        yield f"Updated the database. To go back: cellmend undo URL {written['--findings']} --table NAME --update"
+        findings = command_line([written["--findings"]])
+        yield f"Updated the database. To go back: cellmend undo URL {findings} --table NAME --update"
     elif "-o" not in written:
         yield "The database was only read. Next: write a file with -o, or the repairs into it with --update."
     elif result.outlook.suspected and not result.examination.labels:

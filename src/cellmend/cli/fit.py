@@ -4,6 +4,7 @@ from pathlib import Path
 
 from cellmend.cli.options import INPUT, TELLING, Input, Output, TableArgument, Telling, Texts
 from cellmend.errors import InputError
+from cellmend.shell import command_line
 
 
 def fit(
@@ -42,6 +43,7 @@ def fit(
     from cellmend import api
     from cellmend.cli.targets import beside, check_targets
     from cellmend.cli.terminal import progress, tell
+    from cellmend.sources import made_from
     from cellmend.store.archive import check_model_path
     from cellmend.wording import counted
 
@@ -51,7 +53,7 @@ def fit(
         raise InputError(f"{target} already exists; " * bool(target) + "name the file for the model with -o")
     check_targets(scan, {"-o": target}, {"--labels": labels, "--rules": rules, "--embeddings": embeddings})
     check_model_path(target)
-    with progress(scan, telling) as begin:
+    with progress(scan, telling) as begin, made_from(scan.source):
         fitted = api.fit(scan, labels, rules, model, seed, missing=missing, embeddings=embeddings, progress=begin)
         begin("Writing")
         fitted.save(target)
@@ -59,7 +61,7 @@ def fit(
     lines = [
         f"Wrote {target}, learned from {', '.join(counted(size, noun) for noun, size in sizes.items())}.",
         "It holds rows and values of the table: keep it as private as the table itself.",
-        f"Next: cellmend clean NEW_TABLE --model {target}",
+        f"Next: cellmend clean NEW_TABLE --model {command_line([str(target)])}",
     ]
     facts = {"output": str(target), "model": fitted.name, **{f"{noun}s": size for noun, size in sizes.items()}}
     tell(telling, lines, facts, piped=target == "-")

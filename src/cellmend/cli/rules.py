@@ -39,5 +39,5 @@ def rules(
     text = propose(View(scan, scan.names, frozenset(missing)).chunks, tolerance, seed).encode()
     if target != "-" and Path(target).is_file() and Path(target).read_bytes() not in (b"", text):
         raise InputError(f"{target} already exists and may hold your edits; delete it or choose another name for -o")
-    with sources.output(target) as file:
+    with sources.made_from(scan.source), sources.output(target) as file:
         file.write(text)

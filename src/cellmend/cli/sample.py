@@ -1,6 +1,5 @@
 """cellmend sample"""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ from cyclopts import Parameter
 
 from cellmend.cli.options import INPUT, TELLING, Input, Output, TableArgument, Telling, Texts
 from cellmend.errors import InputError
+from cellmend.shell import command_line
 
 
 def sample(
@@ -41,6 +41,7 @@ def sample(
     from cellmend.cli.targets import as_typed, beside, check_targets
     from cellmend.cli.terminal import progress, tell
     from cellmend.labels import read_labels, write_labels
+    from cellmend.sources import made_from
     from cellmend.wording import counted
 
     scan = reading.open(source)
@@ -48,7 +49,7 @@ def sample(
     if not output and target != "-" and Path(target).exists():
         raise InputError(f"{target} already exists; name the file to write with -o")
     check_targets(scan, {"-o": target}, {"--labels": labels})
-    with progress(scan, telling) as begin:
+    with progress(scan, telling) as begin, made_from(scan.source):
         begin("Choosing rows")
         chosen = api.sample(scan, rows, labels, seed, missing=missing)
         earlier = read_labels(labels, scan).labels
@@ -58,6 +59,6 @@ def sample(
         + (", below your earlier ones." if earlier else "."),
         "Correct the wrong cells. Every cell that you leave counts as right: type ? in one that you cannot judge,",
         "and delete rows that you skip.",
-        f"Next: cellmend clean {as_typed(scan, reading)} --labels {shlex.quote(str(target))} -o OUTPUT",
+        f"Next: cellmend clean {as_typed(scan, reading)} --labels {command_line([str(target)])} -o OUTPUT",
     ]
     tell(telling, lines, {"output": str(target), "rows": chosen}, piped=target == "-")

@@ -1,7 +1,6 @@
 """Check every file that a command will write before the work starts, so that nothing of the user's is lost."""
 
 import os
-import shlex
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -9,9 +8,11 @@ from pathlib import Path
 from cellmend.cli.options import Input
 from cellmend.errors import InputError
 from cellmend.labels import holds_corrections
+from cellmend.shell import command_line
 from cellmend.sources import PathLike, Scan
 from cellmend.sources.export import protect
-from cellmend.sources.paths import STANDARD, check_suffix, same_file, suffix_of
+from cellmend.sources.outputs import check_writable
+from cellmend.sources.paths import FORMATS, PACKED, STANDARD, check_suffix, same_file, suffix_of
 
 Named = Mapping[str, PathLike | None]
 
@@ -35,6 +36,7 @@ def check_targets(scan: Scan, outputs: Named, inputs: Named) -> None:
         check_suffix(target)
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"{target} cannot be written: {option} needs a file name in a folder that exists")
+        check_writable(path)
         if path.is_file() and holds_corrections(path):
             raise InputError(f"{target} holds labels that you have corrected; choose another name for {option}")
 
@@ -51,7 +53,7 @@ def as_typed(scan: Scan, reading: Input) -> str:
     for name, value in asdict(reading).items():
         if value:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
-    return shlex.join(words)
+    return command_line(words)
 
 
 def beside(scan: Scan, word: str, suffix: str | None = None) -> Path | None:
@@ -59,8 +61,9 @@ def beside(scan: Scan, word: str, suffix: str | None = None) -> Path | None:
     if (path := _named_path(scan)) is None:
         return None
     path = path.resolve() if path.name in ("", "..") else path
-    packed = path.suffix if path.suffix.lower() == ".gz" else ""
-    plain = path.with_suffix("") if packed else path
+    packed = path.suffix if path.suffix.lower() in PACKED else ""
+    zipped = path.suffix.lower() == ".zip" and suffix_of(path.stem) in FORMATS
+    plain = path.with_suffix("") if packed or zipped else path
     own = scan.source.stand_in.suffix if scan.source.stand_in else plain.suffix + packed
     return plain.with_name(f"{plain.stem}.{word}{suffix or own}")
 

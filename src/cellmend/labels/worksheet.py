@@ -33,13 +33,18 @@ DAMAGED = "the last column is damaged; it must stay as cellmend wrote it"
 
 
 def write_worksheet(path: PathLike, kind: str, lines: pl.DataFrame, exact: pl.DataFrame) -> None:
-    columns, names = lines.get_columns(), lines.columns
+    names = public_names([*lines.columns, f"cellmend {kind} v{VERSION}"])
+    write_inert(path, named_frame([*lines, _as_json(exact)], names))
+
+
+def write_inert(path: PathLike, frame: pl.DataFrame) -> None:
+    """Write a table for people to open in a spreadsheet, which must run none of its text as a formula."""
+    columns, names = frame.get_columns(), frame.columns
     if FORMATS.get(suffix_of(path), "text") == "text":
         columns = [_guarded(column) if column.dtype == pl.String else column for column in columns]
         names = _guarded(pl.Series(names)).to_list()
-    frame = named_frame([*columns, _as_json(exact)], public_names([*names, f"cellmend {kind} v{VERSION}"]))
     with output(path) as stream:
-        write_frames([frame], path, stream)
+        write_frames([named_frame(columns, public_names(names))], path, stream)
 
 
 def _as_json(texts: pl.DataFrame) -> pl.Series:

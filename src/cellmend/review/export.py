@@ -1,6 +1,5 @@
 """Write a review's results into a new folder, with the commands that make them again."""
 
-import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +10,8 @@ from cellmend.errors import InputError
 from cellmend.labels import write_labels
 from cellmend.review.snapshot import Snapshot
 from cellmend.review.steps import Work
-from cellmend.sources import output
+from cellmend.shell import command_line
+from cellmend.sources import made_from, output
 from cellmend.store.decisions import write_decisions
 
 FINDINGS, LABELS, DECISIONS = "findings.csv", "labels.csv", "decisions.csv"
@@ -48,7 +48,8 @@ def export(now: Snapshot, home: Path, invocation: Invocation) -> Export:
         raise InputError(f"{folder} cannot be made: {error.strerror}") from None
     made = Export(folder, now.work, *_commands(now, folder, invocation))
     try:
-        _write(now, made, invocation)
+        with made_from(now.result.scan.source):
+            _write(now, made, invocation)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
@@ -75,6 +76,6 @@ def _commands(now: Snapshot, folder: Path, invocation: Invocation) -> tuple[str,
     terms += invocation.options
     replay = [invocation.table, "--labels", str(folder / LABELS), *terms, *invocation.fitting]
     return (
-        shlex.join(["cellmend", "clean", *replay]),
-        shlex.join(["cellmend", "clean", "NEXT_TABLE", "--model", str(folder / MODEL), *terms]),
+        command_line(["cellmend", "clean", *replay]),
+        command_line(["cellmend", "clean", "NEXT_TABLE", "--model", str(folder / MODEL), *terms]),
     )

@@ -2,19 +2,32 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
 from cellmend.errors import InputError, first_line, shown
-from cellmend.sources.outputs import output
+from cellmend.sources.outputs import output, together
 from cellmend.sources.paths import FORMATS, STANDARD, PathLike, check_suffix, same_file, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source
 
 # What pyarrow and polars raise on a type that the other, or the format, lacks.
 UNCONVERTIBLE = (ValueError, TypeError, NotImplementedError, pl.exceptions.PolarsError, pl.exceptions.PanicException)
+
+
+@contextmanager
+def made_from(source: Source, *targets: PathLike) -> Iterator[None]:
+    """The files written in this block appear together or not at all, and are as private as the input.
+
+    None of the `targets` may be the input.
+    """
+    for target in targets:
+        protect(source, target)
+    with together(source.mode):
+        yield
 
 
 def protect(source: Source, target: PathLike) -> None:
@@ -28,12 +41,13 @@ def protect(source: Source, target: PathLike) -> None:
 
 def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: bool = True) -> None:
     source, suffix = scan.source, suffix_of(target)
-    protect(source, target)
     check_suffix(target)
-    wanted = FORMATS.get(suffix, source.format or "text")
-    if source.file and {suffix, own := suffix_of(source.file.name)} == {".xlsx", ".xlsm"}:
+    own = source.file.suffix if source.file else None
+    # Under the input's own suffix the output has the input's format, such as JSON in a .txt file.
+    wanted = source.format if source.format and suffix == own else FORMATS.get(suffix, source.format or "text")
+    if {suffix, own} == {".xlsx", ".xlsm"}:
         raise InputError(f"{target}: Excel opens a copy of this workbook only under its own suffix; name it {own}")
-    with output(target, replace=replace) as stream:
+    with made_from(source, target), output(target, replace=replace) as stream:
         if wanted == source.format:
             source.write(edits, stream)
         elif source.typed and wanted in ("parquet", "jsonl"):

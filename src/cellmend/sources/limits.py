@@ -11,7 +11,7 @@ MAX_RECORD = 4 * MAX_CELL
 MAX_ARCHIVE = 1024 * MEGABYTE  # A workbook or a model, unpacked. A full sheet of 20 columns takes about 700 MB.
 MAX_SHEET_CELLS = 50_000_000  # Rows times columns, blanks included.
 MAX_ROW_GROUP = 4096 * MEGABYTE  # Of a Parquet file, unpacked. Writers aim at 128 MB.
-# A gzip file is streamed, so its size is free. Tables pack 3 to 100 times, and a run of one byte 1,000 times.
+# A packed file is streamed, so its size is free. Tables pack 3 to 100 times, and a run of one byte 1,000 times.
 MAX_PACKING = 250
 MAX_WORKBOOK_PACKING = 62  # Lower, as a workbook is held in memory. Its XML packs 5 to 20 times.
 PACKING_ALLOWANCE = 128 * MEGABYTE

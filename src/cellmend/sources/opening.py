@@ -5,12 +5,12 @@ from typing import Any, TypedDict, Unpack
 
 import polars as pl
 
-from cellmend.errors import InputError, needs_extra
+from cellmend.errors import InputError, needs_extra, shown
 from cellmend.sources.frames.polars_frame import PolarsFrame
 from cellmend.sources.inputs import InputFile
 from cellmend.sources.paths import FORMATS, READ_ONLY, SQLITE, UNREAD, PathLike, suffix_of
 from cellmend.sources.scan import Scan
-from cellmend.sources.source import Source
+from cellmend.sources.source import Source, StandIn
 from cellmend.sources.text.delimited import Delimited
 from cellmend.sources.text.file import TextFile
 from cellmend.sources.urls import database_url
@@ -60,7 +60,16 @@ def _open_path(path: PathLike, reading: Reading) -> Source:
             from cellmend.sources.sql import open_database
 
         return open_database(url or InputFile(path), table)
-    file, kind = InputFile(path), FORMATS.get(suffix, "text")
+    file = InputFile(path)
+    source = _open_file(file, reading)
+    if file.member and not source.stand_in:
+        reason = f"zip files are not written; the table is {shown(file.member.filename)}"
+        source.stand_in = StandIn(file.suffix if file.suffix in FORMATS else ".csv", reason)
+    return source
+
+
+def _open_file(file: InputFile, reading: Reading) -> Source:
+    suffix, kind = file.suffix, FORMATS.get(file.suffix, "text")
     if suffix in READ_ONLY + UNREAD:
         raise InputError(f"{file.name}: {suffix} files are not read; save it as .csv, .xlsx, .parquet or .jsonl")
     if reading.get("sheet") is not None and kind != "excel":

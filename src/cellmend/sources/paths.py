@@ -22,14 +22,16 @@ FORMATS: dict[str, Format] = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
 }
+PACKED = (".gz", ".bz2", ".xz")
 SQLITE = (".db", ".sqlite", ".sqlite3")
 READ_ONLY = (".xls", ".xlsb", ".ods", ".zip")  # Their sources name a `stand_in`.
-UNREAD = (".numbers", ".json", ".bz2", ".xz", ".zst", ".feather", ".arrow", ".pdf")
+UNREAD = (".numbers", ".json", ".zst", ".7z", ".rar", ".tar", ".tgz", ".feather", ".arrow", ".pdf")
 
 
 def suffix_of(path: PathLike) -> str:
-    """The suffix that tells a file's format, under any ".gz"."""
-    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+    """The suffix that tells a file's format, under any that tells its compression."""
+    named = Path(os.fspath(path).lower())
+    return Path(named.stem).suffix if named.suffix in PACKED else named.suffix
 
 
 def same_file(one: PathLike, other: PathLike) -> bool:

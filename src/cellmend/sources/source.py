@@ -10,6 +10,7 @@ import polars as pl
 
 from cellmend.errors import InputError
 from cellmend.sources.inputs import InputFile
+from cellmend.sources.outputs import PRIVATE, SHARED
 from cellmend.sources.paths import Format
 
 # Larger batches repeat less work on values and take more memory.
@@ -114,6 +115,14 @@ class Source(ABC):
     def check_convertible(self, edits: pl.DataFrame) -> None:
         """Raise InputError if the cells' texts with these EDITS would not be the table that the source then holds."""
         return
+
+    @property
+    def mode(self) -> int:
+        """The most permissions that a new file with this table's values may have: others get no more than here."""
+        try:
+            return PRIVATE | (self.path.stat().st_mode & SHARED) if self.path else SHARED
+        except OSError:  # It has been moved since it was read.
+            return PRIVATE
 
     def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
         """For each cell, why it must not be written, or None. The cells may have their `suggestion` too."""

@@ -5,9 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO
 
+import webencodings
+
 from cellmend.errors import InputError, shown
 from cellmend.sources.inputs import InputFile
 from cellmend.sources.splice import Change, spliced
+
+BOM_BYTES = 4
 
 
 class EncodingError(InputError):
@@ -19,17 +23,22 @@ class EncodingError(InputError):
 
 
 class TextFile:
+    """A byte order mark names the encoding. Without one, `encoding` does, or else it is UTF-8."""
+
     def __init__(self, file: InputFile, encoding: str | None) -> None:
         self.file = file
+        start = next(file.pieces(BOM_BYTES), b"")
         try:
             "".encode(encoding or "utf-8")
+            codec = codecs.lookup(codecs.lookup(encoding or "utf-8").name.removesuffix("-sig"))
+            if not codec.name.startswith("utf-32"):  # Its mark starts as that of UTF-16 does.
+                codec = webencodings.decode(start, webencodings.Encoding(codec.name, codec))[1].codec_info
         except (LookupError, UnicodeError):
             raise InputError(f"unknown --encoding {shown(encoding)}; give a name such as cp1252 or utf-16") from None
-        self.encoding = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
+        self.encoding = codec.name
         if self.encoding in ("utf-16", "utf-32"):
             # With a fixed byte order the mark is read as a character, and so is written back once, as it came.
-            big = "\ufeff".encode(f"{self.encoding}-be")
-            self.encoding += "-be" if next(file.pieces(len(big)), b"") == big else "-le"
+            self.encoding += "-be" if start == codecs.BOM_UTF32_BE else "-le"
 
     def _texts(self, size: int) -> Iterator[str]:
         return codecs.iterdecode(self.file.pieces(size), self.encoding)

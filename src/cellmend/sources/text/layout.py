@@ -34,7 +34,8 @@ class Layout:
 def find_layout(text: TextFile, delimiter: str | None, header: bool) -> Layout:
     name, data = text.file.name, _sample(text)
     if 4 * data.count(0, 0, ZERO_SAMPLE) > len(data[:ZERO_SAMPLE]):
-        raise EncodingError(f"{name} line 1: this is not {text.encoding} text", likely="utf-16")
+        wider = "utf-32" if text.encoding.startswith("utf-16") else "utf-16"
+        raise EncodingError(f"{name} line 1: this is not {text.encoding} text", likely=wider)
     prefix = PREFIX.match(data)
     assert prefix  # Every part is optional.
     body = data[prefix.end() :]
