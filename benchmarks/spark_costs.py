@@ -57,10 +57,12 @@ def main(table: pl.DataFrame, folder: str) -> None:
         alone = cellmend.clean(table)
         same = found.equals(alone.findings.sort("row", "column"))
     model = alone.examination.model
-    values = sum(len(each.texts) for each in model.census.vocabularies)
-    pairs = sum(len(each.keys) for each in model.census.pairs)
+    values = sum(len(each.texts) for each in model.table_counts.vocabularies)
+    pairs = sum(len(each.keys) for each in model.table_counts.pairs)
     print(f"{found.height:,} findings, {'the same as' if same else 'NOT THE SAME AS'} without Spark")
-    print(f"{values:,} values and {pairs:,} pairs make {len(pickle.dumps(model.judge)) >> 20} MB to send to each task")
+    print(
+        f"{values:,} values and {pairs:,} pairs make {len(pickle.dumps(model.predictor)) >> 20} MB to send to each task"
+    )
 
 
 if __name__ == "__main__":

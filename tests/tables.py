@@ -38,9 +38,9 @@ def drawn(choices, rows=300, seed=0):
     return [rng.choice(choices) for _ in range(rows)]
 
 
-def findings(columns, labels=None):
+def findings(columns, labels=None, **options):
     """The findings of a table, by (row, column)."""
-    found = cellmend.clean(pl.DataFrame(columns), labels=labels).findings
+    found = cellmend.clean(pl.DataFrame(columns), labels=labels, **options).findings
     return {(each["row"], each["column"]): each for each in found.iter_rows(named=True)}
 
 
@@ -49,5 +49,5 @@ def last(values, labels=None):
     return findings(beside(values), labels).get((len(values) - 1, "x"))
 
 
-def changes(columns, labels=None):
-    return {cell: each["suggestion"] for cell, each in findings(columns, labels).items() if each["applied"]}
+def changes(columns, labels=None, **options):
+    return {cell: each["suggestion"] for cell, each in findings(columns, labels, **options).items() if each["applied"]}

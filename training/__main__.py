@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from cellmend.detect.prior.forest import Forest
-from cellmend.detect.prior.looks import SHIPPED, Prior
+from cellmend.detect.prior.stages import SHIPPED, Prior
 from training.examples import Examples, play_all
 from training.forests import fit_forest
 

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from cellmend.detect.prior.forest import Forest
-from cellmend.detect.prior.looks import SECOND_LOOK, first_look, second_features
 from cellmend.detect.prior.rates import Rates
+from cellmend.detect.prior.stages import SECOND_LOOK, first_look, second_features
 from cellmend.engine.sampling import choose_rows
 from cellmend.engine.study import study
-from cellmend.profile.census import Census, count
 from cellmend.profile.table import Profile
+from cellmend.profile.table_counts import TableCounts, count
 from cellmend.profile.traits import Features
 from cellmend.repair.ranking import choices
 from cellmend.table import Bools, Floats, Label, Labels, Table
@@ -46,9 +46,9 @@ def play(corpus: Corpus, seed: int, first: Forest | None) -> list[Examples]:
     clean = corpus.draw(rng)
     dirty = spoil(clean, corpus, rng)
     table = Table.from_frame(pl.DataFrame({str(at): column.tolist() for at, column in enumerate(dirty.T)}))
-    census = count(lambda: [table], seed)
-    labels, checked = _check(census, table, dirty, clean, rng)
-    knowledge, examined = study(Profile.of(census), labels, checked)
+    table_counts = count(lambda: [table], seed)
+    labels, checked = _check(table_counts, table, dirty, clean, rng)
+    state, examined = study(Profile.of(table_counts), labels, checked)
     if not examined.columns:
         return []
 
@@ -65,14 +65,12 @@ def play(corpus: Corpus, seed: int, first: Forest | None) -> list[Examples]:
         return [Examples(examined.features, wrong, weights).take(_chances(interest, plenty * KEPT_SUSPECTS), rng)]
 
     probability = first_look(first, examined)
-    features = second_features(
-        examined, probability, Rates.of(examined, probability, knowledge.lessons), knowledge.lessons
-    )
+    features = second_features(examined, probability, Rates.of(examined, probability, state.lessons), state.lessons)
     interest = unseen * np.sqrt(weights * (np.abs(wrong - probability) + SECOND_LOOK))
     listed = choices(
         examined,
         features,
-        knowledge.lessons,
+        state.lessons,
         rng.random(len(wrong)) < _chances(unseen * wrong * weights, plenty * KEPT_ERRORS),
     )
     columns = np.repeat(np.arange(len(cells)), [len(rows) for rows, _ in cells])[listed.cells]
@@ -94,10 +92,12 @@ def _chances(interest: Floats, wanted: int) -> Floats:
     return interest * wanted / max(interest.sum(), 1e-9)
 
 
-def _check(census: Census, table: Table, dirty: Cells, clean: Cells, rng: np.random.Generator) -> tuple[Labels, Table]:
+def _check(
+    table_counts: TableCounts, table: Table, dirty: Cells, clean: Cells, rng: np.random.Generator
+) -> tuple[Labels, Table]:
     wanted = min(int(rng.choice(CHECKED_ROWS)), len(table) // 3)
     if wanted and rng.random() < 0.7:
-        rows = choose_rows(census, (), table.take(np.arange(0)), wanted)
+        rows = choose_rows(table_counts, (), table.take(np.arange(0)), wanted)
     else:
         rows = rng.choice(len(table), wanted, replace=False).tolist()
     labels = []

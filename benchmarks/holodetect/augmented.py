@@ -9,10 +9,10 @@ import numpy as np
 from benchmarks.holodetect.trial import Trial
 from cellmend import rules
 from cellmend.neural.holodetect.detector import Detector, prepare
-from cellmend.neural.holodetect.representation import EMBEDDED, WIDE, Described, Representation
+from cellmend.neural.holodetect.representation import EMBEDDED, WIDE, Representation, ValueFeatures
 from cellmend.neural.pool import CORRECT, UNKNOWN, WRONG, Pool
-from cellmend.neural.schooling import Lessons
 from cellmend.neural.spoiler import Spoiler
+from cellmend.neural.training import LabelIndex
 from cellmend.noise.policy import Policy
 from cellmend.table import Bools
 
@@ -55,7 +55,9 @@ def with_noisy_rules(trial: Trial, share: float, low: float, high: float) -> Boo
     return _detect(trial, lessons, cells, representation.describe(trial.rows, *trial.rows.every_cell()), (0.5,))
 
 
-def _detect(trial: Trial, lessons: Lessons, cells: Described, tested: Described, alphas: tuple[float, ...]) -> Bools:
+def _detect(
+    trial: Trial, lessons: LabelIndex, cells: ValueFeatures, tested: ValueFeatures, alphas: tuple[float, ...]
+) -> Bools:
     detector = Detector.train(lessons, cells, trial.rng(), alphas)
     return detector.calibration.probabilities(detector.network.scores(tested), trial.cells.columns) > 0.5
 
@@ -63,22 +65,22 @@ def _detect(trial: Trial, lessons: Lessons, cells: Described, tested: Described,
 @lru_cache(maxsize=1)
 def _prepare(
     trial: Trial, representation: Representation, share: float, alpha: float, noise: str, labelled_only: bool
-) -> tuple[Lessons, Described]:
+) -> tuple[LabelIndex, ValueFeatures]:
     rng = trial.rng()
-    pool = Pool.gather(trial.census, *trial.labelled(share), rng)
+    pool = Pool.gather(trial.table_counts, *trial.labelled(share), rng)
     if labelled_only:
         pool = replace(pool, status=np.where(np.isin(pool.status, (CORRECT, WRONG)), pool.status, UNKNOWN))
-    spoiler = Spoiler.learn(trial.census, () if noise == "random" else pool.examples)
+    spoiler = Spoiler.learn(trial.table_counts, () if noise == "random" else pool.examples)
     if noise != "no policy":
         return prepare(representation, pool, spoiler.spoil, alpha, rng)
     uniform = Policy(dict.fromkeys(spoiler.policy.probabilities, 1.0), {})
     return prepare(representation, pool, lambda column, text, rng: uniform.spoil(text, rng), alpha, rng)
 
 
-def _hide(cells: Described, name: str, rules_kept: Bools) -> Described:
+def _hide(cells: ValueFeatures, name: str, rules_kept: Bools) -> ValueFeatures:
     """A hidden feature is zero everywhere, which keeps the network's shape and so its compiled code."""
     partners = cells.wide.shape[1] - len(WIDE) - len(rules_kept)
     shown = np.array([*WIDE, *["co-occurrence"] * partners, *["violations"] * len(rules_kept)]) != name
     shown[len(WIDE) + partners :] &= rules_kept
     embedded = cells.embedded * (np.array(EMBEDDED) != name)[:, None]
-    return Described(embedded, cells.wide * shown, cells.columns * (name != "column"))
+    return ValueFeatures(embedded, cells.wide * shown, cells.columns * (name != "column"))

@@ -26,8 +26,8 @@ def constraint_violations(trial: Trial, share: float) -> Bools:
 
 def repaired_violations(trial: Trial, share: float) -> Bools:
     """A stand-in for HC: the cells among the violations that the default model would change, given no labels."""
-    verdicts = engine.learn(trial.census, (), trial.table.take(np.arange(0))).verdicts(trial.table)
-    changes = verdicts.filter((verdicts["probability"] > 0.5) & verdicts["suggestion"].is_not_null())
+    predictions = engine.learn(trial.table_counts, (), trial.table.take(np.arange(0))).predict(trial.table)
+    changes = predictions.filter((predictions["probability"] > 0.5) & predictions["suggestion"].is_not_null())
     changed = np.zeros(trial.wrong.shape, bool)
     changed[changes["row"], changes["column"]] = True
     return changed & constraint_violations(trial, share)

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.holodetect.trial import Trial
 from cellmend.neural.calibration import Calibration
 from cellmend.neural.holodetect.network import STEPS, Network
-from cellmend.neural.holodetect.representation import Described
+from cellmend.neural.holodetect.representation import ValueFeatures
 from cellmend.neural.pool import HOLD_OUT
 from cellmend.table import Bools, Floats, Ints
 
@@ -77,7 +77,7 @@ def _ask(trial: Trial, share: float) -> Iterator[Floats]:
     network = Network.new(trial.cells, trial.rows.width, rng).fit(trial.cells, wrong, chances, rng)
     unasked = trial.cells_of(trial.sampling)
     for _ in range(LOOPS[-1]):
-        order = np.argsort(abs(network.scores(Described(*(array[unasked] for array in trial.cells)))))
+        order = np.argsort(abs(network.scores(ValueFeatures(*(array[unasked] for array in trial.cells)))))
         chances[unasked[order[:ASKED]]], unasked = 1, unasked[order[ASKED:]]
         network = network.fit(trial.cells, wrong, chances, rng, LOOP_STEPS)
         yield chances

@@ -9,7 +9,7 @@ import polars as pl
 
 from cellmend import engine, rules
 from cellmend.neural.counts import Counts, choose_partners
-from cellmend.neural.holodetect.representation import Described, Embeddings, Representation
+from cellmend.neural.holodetect.representation import Embeddings, Representation, ValueFeatures
 from cellmend.neural.rows import Rows
 from cellmend.table import Bools, Ints, Label, Labels, Table
 
@@ -52,7 +52,7 @@ class Trial:
         return self.dirty != self.clean
 
     @cached_property
-    def census(self) -> engine.Census:
+    def table_counts(self) -> engine.TableCounts:
         return engine.count(lambda: [self.table], self.seed)
 
     @cached_property
@@ -62,15 +62,15 @@ class Trial:
 
     @cached_property
     def rows(self) -> Rows:
-        return Rows.of(self.census, self.table)
+        return Rows.of(self.table_counts, self.table)
 
     @cached_property
     def representation(self) -> Representation:
-        counts = Counts.of(self.census, choose_partners(self.census))
-        return Representation(Embeddings.train(self.census, self.rng()), counts, self.rules)
+        counts = Counts.of(self.table_counts, choose_partners(self.table_counts))
+        return Representation(Embeddings.train(self.table_counts, self.rng()), counts, self.rules)
 
     @cached_property
-    def cells(self) -> Described:
+    def cells(self) -> ValueFeatures:
         return self.representation.describe(self.rows, *self.rows.every_cell())
 
     @cached_property

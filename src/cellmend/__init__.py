@@ -6,9 +6,52 @@ from typing import TYPE_CHECKING, Any
 from cellmend.errors import InputError
 
 if TYPE_CHECKING:
-    from cellmend.api import Decision, Model, Result, apply, clean, fit, load, sample, undo
+    from cellmend.api import (
+        ColumnContext,
+        ColumnSample,
+        ColumnType,
+        Decision,
+        Detector,
+        Fix,
+        Model,
+        Parse,
+        Result,
+        RowCheck,
+        Signal,
+        TableContext,
+        ValueCheck,
+        apply,
+        by_row,
+        clean,
+        fit,
+        load,
+        sample,
+        undo,
+    )
 
-__all__ = ["Decision", "InputError", "Model", "Result", "apply", "clean", "fit", "load", "sample", "undo"]
+__all__ = [
+    "ColumnContext",
+    "ColumnSample",
+    "ColumnType",
+    "Decision",
+    "Detector",
+    "Fix",
+    "InputError",
+    "Model",
+    "Parse",
+    "Result",
+    "RowCheck",
+    "Signal",
+    "TableContext",
+    "ValueCheck",
+    "apply",
+    "by_row",
+    "clean",
+    "fit",
+    "load",
+    "sample",
+    "undo",
+]
 
 
 def __getattr__(name: str) -> Any:

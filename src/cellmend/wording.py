@@ -1,6 +1,11 @@
 """Values and counts as they read in a reason, a note or a summary."""
 
+import re
+import zlib
+
 from cellmend.errors import shown
+
+LONGEST_SLUG = 24
 
 
 def counted(count: int, noun: str) -> str:
@@ -18,3 +23,15 @@ def quote(text: str) -> str:
 
 def rows_have(count: int) -> str:
     return "1 row has" if count == 1 else f"{count:,} rows have"
+
+
+def slug(text: str) -> str:
+    """A name or a value as part of a fix's id: short, safe to type in a shell, and different for different texts.
+
+    >>> slug("paid"), slug("Due date"), slug("W/F")
+    ('paid', 'Due-date', 'W-F~4c9c4d')
+    """
+    if len(text) <= LONGEST_SLUG and re.fullmatch(r"\w+( \w+)*", text):
+        return text.replace(" ", "-")
+    words = "-".join(re.findall(r"\w+", text))[:LONGEST_SLUG] or "_"
+    return f"{words}~{zlib.crc32(text.encode('utf-8', 'replace')) >> 8:06x}"

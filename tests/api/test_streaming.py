@@ -9,7 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import cellmend
-from cellmend.profile import census
+from cellmend.profile import table_counts
 from cellmend.sources import scan, source
 from cellmend.table import Table
 from examples import make_orders
@@ -28,8 +28,8 @@ def path(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def small_sample(monkeypatch):
-    monkeypatch.setattr(census, "SAMPLE_ROWS", (400, 400))
-    monkeypatch.setattr(census, "MOST_VALUES", 200)
+    monkeypatch.setattr(table_counts, "SAMPLE_ROWS", (400, 400))
+    monkeypatch.setattr(table_counts, "MOST_VALUES", 200)
 
 
 def shrink_memory(monkeypatch):
@@ -72,6 +72,6 @@ def test_values_that_repeat_beyond_those_listed_are_not_taken_for_rare():
         cells[row] = cells[row][:2] + rng.choice("qwertyuiop") + cells[row][2:]
     result = cellmend.clean(pl.DataFrame({"code": cells, "paid": rng.choices(["yes", "no"], k=len(cells))}))
 
-    assert len(result.examination.model.census.vocabularies[0].unlisted) > 100
+    assert len(result.examination.model.table_counts.vocabularies[0].unlisted) > 100
     listed = set(result.findings["row"])
     assert len(listed - set(slips)) < 10 and len(listed & set(slips)) > 180

@@ -4,8 +4,10 @@ import polars as pl
 import pytest
 
 from cellmend import rules
+from cellmend.detect.predictions import Prediction
+from cellmend.detect.protocol import Signal
 from cellmend.detect.rules import with_rules
-from cellmend.table import VERDICTS, Label
+from cellmend.table import PREDICTIONS, Label
 from tests.rules.test_conflicts import table_of
 from tests.rules.test_survey import in_chunks
 
@@ -14,14 +16,17 @@ ZIP, CITY, STATE, AGE, STATUS = range(5)
 
 
 @dataclass
-class Opinion:
+class Suspicious:
     """A model that suspects the given cells, so that each test decides what rules have to add to."""
 
     suspects: tuple = ()
 
-    def verdicts(self, chunk, counted):
-        lines = [(r, c, p, kind, "looks odd", to, p * bool(to), False) for r, c, p, kind, to in self.suspects]
-        return pl.DataFrame(lines, VERDICTS, orient="row").filter(pl.col("row").is_in(chunk.rows.tolist()))
+    def predict(self, chunk, counted):
+        lines = [
+            (r, c, *Prediction.of(Signal(kind, "looks odd", to), "test", NAMES[c], p, p * bool(to)))
+            for r, c, p, kind, to in self.suspects
+        ]
+        return pl.DataFrame(lines, PREDICTIONS, orient="row").filter(pl.col("row").is_in(chunk.rows.tolist()))
 
 
 def people(*changes):
@@ -34,10 +39,10 @@ def people(*changes):
 
 
 def judge(texts, table, *suspects, labels=()):
-    ruled = with_rules(Opinion(suspects), rules.parse(texts, NAMES), lambda: [table], labels)
-    verdicts = ruled.verdicts(table)
-    assert verdicts.schema == VERDICTS
-    return ruled, {(v["row"], v["column"]): v for v in verdicts.to_dicts() if v["probability"] > 0.5}
+    ruled = with_rules(Suspicious(suspects), rules.parse(texts, NAMES), lambda: [table], labels)
+    predictions = ruled.predict(table)
+    assert predictions.schema == PREDICTIONS
+    return ruled, {(v["row"], v["column"]): v for v in predictions.to_dicts() if v["probability"] > 0.5}
 
 
 def test_rules_that_hold_say_nothing():
@@ -111,10 +116,10 @@ def test_a_suggestion_that_would_break_a_rule_is_withdrawn():
     assert found[4, AGE]["suggestion"] is None
 
 
-def test_chunks_give_the_same_verdicts_and_notes_as_the_whole_table():
+def test_chunks_give_the_same_predictions_and_notes_as_the_whole_table():
     table = people((3, CITY, "city7"), (250, ZIP, "z1"), (8, AGE, "-4"), (100, STATUS, "opne"))
     parsed = rules.parse(["zip -> city, state", "age >= 0", "status in (open, closed)", "age unique"], NAMES)
-    model, chunks = Opinion(((3, CITY, 0.7, "conflict", "city3"),)), in_chunks(table, 70)
+    model, chunks = Suspicious(((3, CITY, 0.7, "conflict", "city3"),)), in_chunks(table, 70)
     whole, streamed = with_rules(model, parsed, lambda: [table]), with_rules(model, parsed, chunks)
-    assert pl.concat(map(streamed.verdicts, chunks())).equals(whole.verdicts(table))
+    assert pl.concat(map(streamed.predictions, chunks())).equals(whole.predict(table))
     assert streamed.notes == whole.notes and len(whole.notes) == 5

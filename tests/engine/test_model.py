@@ -23,18 +23,18 @@ def messy(rows=600, seed=0):
     return pl.DataFrame(table), truth
 
 
-def test_one_chunk_and_seven_give_equal_verdicts():
+def test_one_chunk_and_seven_give_equal_predictions():
     dirty, truth = messy()
     table = Table.from_frame(dirty)
     labels = tuple(Label(row, at, dirty[row, at], truth[row, at]) for row in range(40) for at in range(dirty.width))
 
-    def verdicts(parts):
+    def predict(parts):
         chunks = [table.take(rows) for rows in np.array_split(np.arange(len(table)), parts)]
         model = engine.learn(engine.count(lambda: chunks), labels, table.take(np.arange(40)))
-        return pl.concat(map(model.verdicts, chunks))
+        return pl.concat(map(model.predict, chunks))
 
-    assert verdicts(1).height > 40
-    assert verdicts(1).equals(verdicts(7))
+    assert predict(1).height > 40
+    assert predict(1).equals(predict(7))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -199,7 +199,7 @@ def test_a_bound_on_a_measurement_is_no_error():
 def test_a_long_table_is_screened_by_what_its_sample_found(monkeypatch):
     dirty, _ = messy(3000)
     whole = cellmend.clean(dirty).findings
-    monkeypatch.setattr("cellmend.engine.model.LONG_TABLE", 100)
+    monkeypatch.setattr("cellmend.engine.statistics.LONG_TABLE", 100)
     monkeypatch.setattr("cellmend.detect.evidence.grounds.IDLE_SUSPECTS", 1)
     monkeypatch.setattr("cellmend.engine.model.SLICE_CELLS", 10_000)
     assert cellmend.clean(dirty).findings.height >= 0.95 * whole.height
@@ -215,14 +215,14 @@ def test_a_misspelling_that_has_spread_through_its_group_is_found():
     }
 
 
-def test_blocks_on_threads_give_the_verdicts_of_one_block(monkeypatch):
+def test_blocks_on_threads_give_the_predictions_of_one_block(monkeypatch):
     dirty, _ = messy(1500)
-    model, chunk = cellmend.fit(dirty[:700]).judge, Table.from_frame(dirty[700:])
-    whole = model.verdicts(chunk, False)
+    model, chunk = cellmend.fit(dirty[:700]).predictor, Table.from_frame(dirty[700:])
+    whole = model.predict(chunk, False)
     monkeypatch.setattr("cellmend.detect.evidence.examine.BLOCK", 20)
     monkeypatch.setattr("cellmend.detect.evidence.examine.BLOCK_FOR_EACH_COLUMN", 0)
     monkeypatch.setattr("cellmend.profile.threads.LEAST_LENGTH", 0)
-    assert whole.height > 60 and model.verdicts(chunk, False).equals(whole)
+    assert whole.height > 60 and model.predict(chunk, False).equals(whole)
 
 
 def test_findings_do_not_depend_on_the_hashes_of_the_process(tmp_path):
@@ -252,7 +252,7 @@ def test_columns_that_are_blank_together_are_taken_as_not_applying():
 @pytest.mark.parametrize("typo", ["Marlwsbury", "Marlowsbuty", "Marlowsburry"])
 def test_a_lone_slip_that_its_row_confirms_is_mended_whatever_the_prior_says(typo, monkeypatch):
     monkeypatch.setattr(
-        "cellmend.engine.model.first_look", lambda _, examined: np.zeros(len(examined.features["peers"]))
+        "cellmend.engine.statistics.first_look", lambda _, examined: np.zeros(len(examined.features["peers"]))
     )
     towns = {"4410": "Marlowsbury", "7283": "Penhollow", "9157": "Quarrendon"}
     codes = drawn(list(towns), 240)

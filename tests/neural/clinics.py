@@ -57,10 +57,10 @@ def counted(rows, header=HEADER):
 
 
 def taught(checked=CHECKED):
-    """The census, labels and checked rows of the dirty table."""
-    census, table = counted(DIRTY)
+    """The counts, labels and checked rows of the dirty table."""
+    table_counts, table = counted(DIRTY)
     labels = tuple(Label(r, c, DIRTY[r][c], CLEAN[r][c]) for r in checked for c in range(len(HEADER)))
-    return census, labels, table.take(np.array(checked, np.int64))
+    return table_counts, labels, table.take(np.array(checked, np.int64))
 
 
 def f1(flagged):

@@ -6,13 +6,13 @@ import pytest
 
 from cellmend.neural.counts import Counts, choose_partners
 from cellmend.neural.rows import Rows
-from cellmend.profile import census as census_module
+from cellmend.profile import table_counts as table_counts_module
 from tests.neural.clinics import CLEAN, HEADER, counted
 
 
 def prepared(rows, header=None):
-    census, table = counted(rows, *([header] if header else []))
-    return Counts.of(census, choose_partners(census)), Rows.of(census, table), table
+    table_counts, table = counted(rows, *([header] if header else []))
+    return Counts.of(table_counts, choose_partners(table_counts)), Rows.of(table_counts, table), table
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -41,29 +41,29 @@ def test_a_row_of_another_table_is_not_left_out():
     counts, rows, _ = prepared(CLEAN)
     other = counted([[*CLEAN[0][:6], "0.01"]])[1]
     assert counts.frequency(rows, 0)[0] == 24
-    assert counts.frequency(Rows.of(counts.census, other, counted=False), 0)[0] == 25
+    assert counts.frequency(Rows.of(counts.table_counts, other, counted=False), 0)[0] == 25
 
 
 @pytest.mark.parametrize(("sampled", "width"), [(600, 7), (600, 6), (300, 7)])
 def test_a_counted_row_that_comes_again_in_another_table_is_left_out_as_before(monkeypatch, sampled, width):
-    monkeypatch.setattr(census_module, "SAMPLE_ROWS", (sampled, sampled))
+    monkeypatch.setattr(table_counts_module, "SAMPLE_ROWS", (sampled, sampled))
     unique = [[*row[:6], f"visit {at}"][:width] for at, row in enumerate(CLEAN)]
     counts, rows, _ = prepared(unique, HEADER[:width])
-    again = Rows.of(counts.census, counted(unique[::-1], HEADER[:width])[1], counted=False)
+    again = Rows.of(counts.table_counts, counted(unique[::-1], HEADER[:width])[1], counted=False)
     for column in range(width):
         assert np.array_equal(counts.describe(again, column)[::-1], counts.describe(rows, column))
 
 
 def test_a_row_that_comes_again_with_a_cell_changed_is_a_changed_copy():
     counts, rows, _ = prepared(CLEAN)
-    again = Rows.of(counts.census, counted([["ELM CLINIC", *CLEAN[5][1:]]])[1], counted=False)
+    again = Rows.of(counts.table_counts, counted([["ELM CLINIC", *CLEAN[5][1:]]])[1], counted=False)
     assert (again.numbers[0], again.counted[0].tolist()) == (5, rows.ids[5].tolist())
 
 
 def test_a_row_outside_the_sample_is_left_out_only_of_the_counts_that_hold_it(monkeypatch):
-    monkeypatch.setattr(census_module, "SAMPLE_ROWS", (300, 300))
+    monkeypatch.setattr(table_counts_module, "SAMPLE_ROWS", (300, 300))
     counts, rows, _ = prepared(CLEAN)
-    sampled, partners = set(counts.census.sample.rows.tolist()), counts.partners[0].tolist()
+    sampled, partners = set(counts.table_counts.sample.rows.tolist()), counts.partners[0].tolist()
     outside = min(set(range(600)) - sampled)
     _, others = counts.beside(rows, 0)
     assert others[outside, partners.index(3)] == 24

@@ -56,10 +56,10 @@ def test_a_missing_number_is_estimated_from_its_row_but_never_applied():
 
 def test_a_number_that_its_row_does_not_predict_gets_no_estimate(model):
     rng = np.random.default_rng(0)
-    census, table = counted([[*row[:6], str(rng.integers(10**6))] for row in CLEAN])
-    estimator = type(model.judge.learned.mender.estimator)
+    table_counts, table = counted([[*row[:6], str(rng.integers(10**6))] for row in CLEAN])
+    estimator = type(model.predictor.learned.mender.estimator)
     assert np.isnan(
-        estimator.learn(Rows.of(census, table), np.ones((600, 7), bool), Scales.of(census), rng).errors
+        estimator.learn(Rows.of(table_counts, table), np.ones((600, 7), bool), Scales.of(table_counts), rng).errors
     ).all()
 
 
@@ -77,14 +77,14 @@ def test_two_hundred_columns_work():
 
 
 def test_untrained_weights_find_nothing_useful(model):
-    learned, rows = model.judge.learned, Rows.of(model.census, counted(DIRTY)[1])
-    counts, scales = Counts.of(model.census, learned.partners), Scales.of(model.census)
+    learned, rows = model.predictor.learned, Rows.of(model.table_counts, counted(DIRTY)[1])
+    counts, scales = Counts.of(model.table_counts, learned.partners), Scales.of(model.table_counts)
     fresh = Network.new(describe(rows, counts, scales), np.random.default_rng(0))
     assert f1(flags(replace(learned.detector, network=fresh).probabilities(rows, counts, scales))) < 0.3
 
 
 def test_the_attribute_classifier_admits_a_value_to_its_own_columns(model):
-    proposer = model.judge.learned.mender.proposer
+    proposer = model.predictor.learned.mender.proposer
 
     def homes(value):
         return {HEADER[at] for at in np.flatnonzero(proposer.admitted[proposer.space.context.index[value]])}
@@ -101,8 +101,8 @@ def test_closest_values_share_the_row_or_else_the_spelling(model):
 
 
 def test_the_same_seed_and_a_saved_model_give_the_same_findings(model, result, tmp_path):
-    verdicts = model.judge.verdicts(counted(DIRTY)[1]).filter(row=48, column=1)
-    assert verdicts["confidence"].item() == result.findings.filter(row=48, column="city")["confidence"].item()
+    predictions = model.predictor.predict(counted(DIRTY)[1]).filter(row=48, column=1)
+    assert predictions["confidence"].item() == result.findings.filter(row=48, column="city")["confidence"].item()
 
     model.save(tmp_path / "clinics.cellmend")
     following = frame(dirty_rows(200, seed=1))
@@ -112,10 +112,10 @@ def test_the_same_seed_and_a_saved_model_give_the_same_findings(model, result, t
 
 
 def test_weights_from_a_release_with_other_networks_are_refitted(model):
-    plain = json.loads(json.dumps(models.pack(model.judge)[0])) | {"version": 0, "learned": "unreadable"}
-    refitted = models.unpack("deeprepair", plain, {}, model.census, model.labels, model.checked)
+    plain = json.loads(json.dumps(models.pack(model.predictor)[0])) | {"version": 0, "learned": "unreadable"}
+    refitted = models.unpack("deeprepair", plain, {}, model.table_counts, model.labels, model.checked)
     table = counted(DIRTY)[1]
-    assert refitted.verdicts(table).equals(model.judge.verdicts(table))
+    assert refitted.predict(table).equals(model.predictor.predict(table))
 
 
 def test_the_command_line_lists_closest_values_from_a_saved_model(model, cli):

@@ -21,19 +21,19 @@ def model():
 
 
 def test_the_network_alone_finds_the_errors_and_untrained_weights_do_not(model):
-    judge, table = model.judge, counted(DIRTY)[1]
+    judge, table = model.predictor, counted(DIRTY)[1]
     assert f1(flags(judge.probabilities(table))) > 0.9
     assert judge.learned.detector.alpha in ALPHAS
 
-    rows = Rows.of(model.census, table)
+    rows = Rows.of(model.table_counts, table)
     fresh = Network.new(judge.representation.describe(rows, *rows.every_cell()), 7, np.random.default_rng(0))
     untrained = replace(judge.learned, detector=replace(judge.learned.detector, network=fresh))
     assert f1(flags(replace(judge, learned=untrained).probabilities(table))) < 0.3
 
 
 def test_a_cell_has_every_representation_of_table_7(model):
-    representation = replace(model.judge.representation, rules=tuple(rules.parse(RULES, HEADER)))
-    rows = Rows.of(model.census, counted(DIRTY)[1])
+    representation = replace(model.predictor.representation, rules=tuple(rules.parse(RULES, HEADER)))
+    rows = Rows.of(model.table_counts, counted(DIRTY)[1])
     right, wrong = 24, 48
     cells = representation.describe(rows, np.array([right, wrong]), np.array([1, 1]))
     assert cells.embedded.shape == (2, len(EMBEDDED), 50)
@@ -60,14 +60,14 @@ def test_a_saved_model_gives_the_same_findings_on_the_next_table(model, tmp_path
 
 
 def test_rows_that_it_was_fitted_to_are_judged_alike_in_the_next_table(model):
-    again = model.judge.probabilities(counted(DIRTY[::-1])[1], counted=False)[::-1]
-    assert again == pytest.approx(model.judge.probabilities(counted(DIRTY)[1]), abs=1e-3)
+    again = model.predictor.probabilities(counted(DIRTY[::-1])[1], counted=False)[::-1]
+    assert again == pytest.approx(model.predictor.probabilities(counted(DIRTY)[1]), abs=1e-3)
 
 
 def test_chunks_are_judged_as_the_whole_table_is(model):
     table = counted(DIRTY)[1]
-    parts = [model.judge.probabilities(table.take(np.arange(*span))) for span in ((0, 0), (0, 1), (1, 600))]
-    assert np.vstack(parts) == pytest.approx(model.judge.probabilities(table), abs=1e-3)
+    parts = [model.predictor.probabilities(table.take(np.arange(*span))) for span in ((0, 0), (0, 1), (1, 600))]
+    assert np.vstack(parts) == pytest.approx(model.predictor.probabilities(table), abs=1e-3)
 
 
 def test_the_policy_shows_the_tables_own_noise(model):
@@ -87,8 +87,8 @@ def test_a_table_too_small_to_train_on_is_refused(name, table):
 
 
 def test_until_an_error_is_labelled_the_network_alone_overwrites_nothing(model):
-    census, table = counted(CLEAN)
-    unlabelled = engine.learn(census, (), table.take(np.arange(0)))
+    table_counts, table = counted(CLEAN)
+    unlabelled = engine.learn(table_counts, (), table.take(np.arange(0)))
     sure = np.zeros((600, 7))
     sure[:, 4] = 1
 
@@ -96,6 +96,6 @@ def test_until_an_error_is_labelled_the_network_alone_overwrites_nothing(model):
         def probabilities(self, chunk, counted=True):
             return sure
 
-    verdicts = Alarmed(unlabelled, (), model.judge.learned).verdicts(table)
-    assert verdicts.height == 600
-    assert verdicts["confidence"].max() <= 0.5
+    predictions = Alarmed(unlabelled, (), model.predictor.learned).predict(table)
+    assert predictions.height == 600
+    assert predictions["confidence"].max() <= 0.5

@@ -30,8 +30,10 @@ def fasttext(tmp_path_factory):
 
 
 def space(path):
-    census, table = counted(CLEAN[:96])
-    return Space.learn(Rows.of(census, table), np.ones((96, 7), bool), np.zeros((7, 1), int), 0, Pretrained.read(path))
+    table_counts, table = counted(CLEAN[:96])
+    return Space.learn(
+        Rows.of(table_counts, table), np.ones((96, 7), bool), np.zeros((7, 1), int), 0, Pretrained.read(path)
+    )
 
 
 @pytest.mark.parametrize("name", ["words.vec", "words.bin", "words.bin.gz"])

@@ -3,7 +3,7 @@ import importlib.util
 import numpy as np
 import polars as pl
 
-from cellmend.detect.prior.looks import Prior
+from cellmend.detect.prior.stages import Prior
 from tests.tables import shipments
 
 

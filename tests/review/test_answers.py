@@ -3,7 +3,7 @@ import pytest
 
 import cellmend
 from cellmend import Decision, InputError
-from cellmend.review.answers import Correct, Decide, Draw, Judge, Teach, Threshold
+from cellmend.review.answers import Correct, Decide, Draw, Predictor, Teach, Threshold
 from cellmend.review.desk import StaleError
 from tests.orders import HEADER, REPAIRS, orders, repairs, save
 
@@ -101,7 +101,7 @@ def test_a_spot_check_draws_only_the_models_own_repairs_and_counts_only_clear_an
     assert drawn.population == review.now.result.outlook.changed - 1
     assert len(set(drawn.repairs)) == min(30, drawn.population)
     for repair, choice in zip(drawn.repairs, ["accept", "reject", "edit", "skip"], strict=False):
-        answer(review, Judge(repair.row, repair.column, choice, "neither"))
+        answer(review, Predictor(repair.row, repair.column, choice, "neither"))
     check = review.now.work.check
     assert (check.right, check.told, check.waiting) == (1, 3, drawn.repairs[4])
 

@@ -15,7 +15,7 @@ from polars.testing import assert_frame_equal
 
 import cellmend
 from cellmend import InputError
-from cellmend.profile import census
+from cellmend.profile import table_counts
 from examples import make_orders
 
 pytestmark = pytest.mark.xdist_group("spark")
@@ -115,21 +115,23 @@ def test_the_findings_match_one_machines_even_when_tasks_fail(spark, table, tmp_
 def test_the_driver_gets_a_sample_and_pruned_counts(spark, table, monkeypatch, tmp_path):
     from cellmend.spark import counting
 
-    monkeypatch.setattr(census, "SAMPLE_ROWS", (200, 200))
+    monkeypatch.setattr(table_counts, "SAMPLE_ROWS", (200, 200))
     monkeypatch.setattr(counting, "DRAWN_ROWS", 300)
     monkeypatch.setattr(counting, "MOST_PAIRS", 100)
-    for module in (census, counting):
+    for module in (table_counts, counting):
         monkeypatch.setattr(module, "MOST_VALUES", 100)
     table = table.append_column("customer", [[f"C{row * 7 % 500}" for row in range(len(table))]])
-    model, alone = cellmend.spark.fit(distributed(spark, table), "key"), cellmend.fit(table).census
+    model, alone = cellmend.spark.fit(distributed(spark, table), "key"), cellmend.fit(table).table_counts
 
-    assert model.census.sample.to_frame().equals(alone.sample.to_frame())
-    assert [each.texts for each in model.census.vocabularies] == [each.texts for each in alone.vocabularies]
-    assert len(model.census.vocabularies[0].texts) == 200
-    unlisted = [[each.unlisted.rows() for each in counted.vocabularies] for counted in (model.census, alone)]
+    assert model.table_counts.sample.to_frame().equals(alone.sample.to_frame())
+    assert [each.texts for each in model.table_counts.vocabularies] == [each.texts for each in alone.vocabularies]
+    assert len(model.table_counts.vocabularies[0].texts) == 200
+    unlisted = [[each.unlisted.rows() for each in counted.vocabularies] for counted in (model.table_counts, alone)]
     assert unlisted[0] == unlisted[1] and any(unlisted[0])
-    assert 0 < sum(len(each.keys) for each in model.census.pairs) < 0.7 * sum(len(each.keys) for each in alone.pairs)
-    for dependency, kept, whole in zip(alone.dependencies, model.census.pairs, alone.pairs, strict=True):
+    assert (
+        0 < sum(len(each.keys) for each in model.table_counts.pairs) < 0.7 * sum(len(each.keys) for each in alone.pairs)
+    )
+    for dependency, kept, whole in zip(alone.dependencies, model.table_counts.pairs, alone.pairs, strict=True):
         radix = alone.radix(dependency.target)
         assert kept.counts.tolist() == whole.counts[np.isin(whole.keys // radix, kept.keys // radix)].tolist()
     model.save(tmp_path / "model")

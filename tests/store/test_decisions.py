@@ -30,7 +30,7 @@ def test_a_plain_mapping_table_is_read(tmp_path):
         ["town", "Yrok", ""],
     ]
     expected = Decision("town", "NYC", "New York"), Decision("town", "-", ""), Decision("town", "Yrok")
-    assert read_decisions(write_csv(tmp_path / "map.csv", lines)) == expected
+    assert read_decisions(write_csv(tmp_path / "map.csv", lines))[0] == expected
 
 
 @pytest.mark.parametrize("name", ["decisions.csv", "decisions.xlsx"])
@@ -42,7 +42,7 @@ def test_decisions_are_read_back_as_they_were_written(tmp_path, name):
         Decision("b", "x", None, False, "w"),
     )
     write_decisions(tmp_path / name, decisions)
-    assert read_decisions(tmp_path / name) == decisions
+    assert read_decisions(tmp_path / name)[0] == decisions
 
 
 @pytest.mark.parametrize(
@@ -63,5 +63,5 @@ def test_an_unclear_decision_is_refused_by_its_line(tmp_path, line, words):
 
 def test_a_space_after_each_comma_is_no_part_of_a_value(tmp_path):
     (tmp_path / "map.csv").write_text("column, value, replace with\ncity, NYC, New York\ncity, Yrok, \n")
-    decided = [(d.value, d.replacement) for d in read_decisions(tmp_path / "map.csv")]
+    decided = [(d.value, d.replacement) for d in read_decisions(tmp_path / "map.csv")[0]]
     assert decided == [("NYC", "New York"), ("Yrok", None)]

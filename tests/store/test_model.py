@@ -11,7 +11,7 @@ import safetensors.numpy
 
 import cellmend
 from cellmend import InputError
-from cellmend.profile import census
+from cellmend.profile import table_counts
 from cellmend.sources import limits
 from cellmend.store import archive
 from cellmend.store.model import read_model
@@ -50,7 +50,7 @@ def suggested(result):
 
 
 def plain(counted):
-    """Every field of a census, so that one added later and not saved fails here."""
+    """Every field of the counts, so that one added later and not saved fails here."""
     readers = {
         "sample": lambda table: (table.names, table.rows.tolist(), table.to_frame().rows()),
         "vocabularies": lambda listed: [(each.texts, each.counts.tolist(), each.weights.tolist()) for each in listed],
@@ -68,7 +68,7 @@ def test_a_loaded_model_gives_the_findings_of_the_one_that_was_saved(fitted, sav
 
 def test_a_file_from_the_first_release_opens_and_finds_the_typos():
     model = cellmend.load(VERSION_1)
-    assert (model.names, model.census.size, model.census.seed) == (tuple(HEADER), 200, 3)
+    assert (model.names, model.table_counts.size, model.table_counts.seed) == (tuple(HEADER), 200, 3)
     assert (model.rules, model.missing, len(model.labels)) == ((RULE,), {"n/a"}, 6)
     assert suggested(cellmend.clean(pl.DataFrame(orders(seed=1), HEADER, orient="row"), model=model)) == REPAIRS
 
@@ -79,21 +79,21 @@ def test_the_same_model_gives_the_same_bytes(saved, tmp_path):
 
 
 @pytest.mark.parametrize("rows", [0, 1, 3, 400])
-def test_any_census_comes_back_as_it_was(rows, tmp_path, monkeypatch):
-    monkeypatch.setattr(census, "SAMPLE_ROWS", (150, 150))
-    monkeypatch.setattr(census, "MOST_VALUES", 20)
+def test_any_counts_come_back_as_they_were(rows, tmp_path, monkeypatch):
+    monkeypatch.setattr(table_counts, "SAMPLE_ROWS", (150, 150))
+    monkeypatch.setattr(table_counts, "MOST_VALUES", 20)
     rng, texts = random.Random(rows), [None, "", " ", "é\n\0", '"', "=1+1", "𝄞"]
     pairs = [(rng.randrange(7), rng.randrange(5)) for _ in range(rows)]
     cells = [[texts[a], str(b), str(a * b if rng.random() < 0.9 else rng.random()), None] for a, b in pairs]
     model = cellmend.fit(pl.DataFrame(cells, dict.fromkeys(["*", "^a$", "product", "none"], pl.String), orient="row"))
     model.save(tmp_path / "m")
-    assert plain(cellmend.load(tmp_path / "m").census) == plain(model.census)
-    assert rows < 400 or any(len(each.key) == 2 for each in model.census.dependencies)
+    assert plain(cellmend.load(tmp_path / "m").table_counts) == plain(model.table_counts)
+    assert rows < 400 or any(len(each.key) == 2 for each in model.table_counts.dependencies)
 
 
 def test_a_newer_file_asks_for_an_upgrade(saved):
-    rewrite(saved, lambda description, arrays: description.update(version=2, columns=None))
-    with pytest.raises(InputError, match=r"format 2.*upgrade cellmend"):
+    rewrite(saved, lambda description, arrays: description.update(version=3, columns=None))
+    with pytest.raises(InputError, match=r"format 3.*upgrade cellmend"):
         cellmend.load(saved)
 
 
@@ -105,12 +105,12 @@ def test_another_kind_of_file_is_not_a_model(content, tmp_path):
 
 
 def test_a_cut_or_flipped_file_is_refused_or_unharmed(saved):
-    whole, before, rng, refused = saved.read_bytes(), plain(read_model(saved).census), random.Random(0), 0
+    whole, before, rng, refused = saved.read_bytes(), plain(read_model(saved).table_counts), random.Random(0), 0
     for at in [*range(60), *range(len(whole) - 160, len(whole)), *rng.sample(range(len(whole)), 100)]:
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :]):
             saved.write_bytes(damaged)
             try:
-                assert plain(read_model(saved).census) == before
+                assert plain(read_model(saved).table_counts) == before
             except InputError as error:
                 assert str(saved) in str(error) and "\n" not in str(error)
                 refused += 1

@@ -5,5 +5,30 @@ from cellmend.api.model import Model, load
 from cellmend.api.result import Result
 from cellmend.api.verbs import clean, fit, sample
 from cellmend.decide import Decision
+from cellmend.detect.context import ColumnContext, TableContext
+from cellmend.detect.protocol import Detector, RowCheck, Signal, ValueCheck, by_row
+from cellmend.table import Fix
+from cellmend.types import ColumnSample, ColumnType, Parse
 
-__all__ = ["Decision", "Model", "Result", "apply", "clean", "fit", "load", "sample", "undo"]
+__all__ = [
+    "ColumnContext",
+    "ColumnSample",
+    "ColumnType",
+    "Decision",
+    "Detector",
+    "Fix",
+    "Model",
+    "Parse",
+    "Result",
+    "RowCheck",
+    "Signal",
+    "TableContext",
+    "ValueCheck",
+    "apply",
+    "by_row",
+    "clean",
+    "fit",
+    "load",
+    "sample",
+    "undo",
+]

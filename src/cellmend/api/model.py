@@ -1,4 +1,4 @@
-"""A fitted model. This is where the models plug in: each is an object that gives verdicts on chunks."""
+"""A fitted model. This is where the models plug in: each is an object that gives predictions on chunks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +7,10 @@ from typing import Literal, Protocol, Self, cast
 
 from cellmend import engine
 from cellmend.api.view import View
+from cellmend.decide import Answers
 from cellmend.decide.drift import drift_notes
-from cellmend.decide.newcomers import Welcoming
-from cellmend.detect.verdicts import Judge
+from cellmend.decide.unseen import UnseenCategoryGuard
+from cellmend.detect.predictions import Predictor
 from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
 from cellmend.noise.policy import Policy
@@ -26,7 +27,7 @@ NAMES = ("fast", "holodetect", "deeprepair")
 Progress = Callable[[str], None]
 
 
-class Fitted(Judge, Protocol):
+class Fitted(Predictor, Protocol):
     """A model that estimates what it misses, and can be told the counts of another table."""
 
     @property
@@ -34,37 +35,51 @@ class Fitted(Judge, Protocol):
 
     def meet(self, met: engine.ValueCounts, /) -> Self: ...
 
+    def with_setup(self, setup: engine.Setup, /) -> Self: ...
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
     """What `fit` learned from a table. Pass it to `clean` as `model` to treat another table in the same way."""
 
     name: str
-    judge: Fitted
-    census: engine.Census
+    predictor: Fitted
+    table_counts: engine.TableCounts
     labels: Labels
     checked: Table
     rules: tuple[str, ...]
     missing: frozenset[str]
     embeddings: Path | None = None
+    setup: engine.Setup = engine.DEFAULT
+    answers: Answers = Answers()  # noqa: RUF009 (it is frozen)
+    other_detectors: frozenset[str] = frozenset()  # The names of the user's own, which a saved model lacks.
+
+    def with_setup(self, more: engine.Setup) -> "Model":
+        """The model with more detectors, types or lists. The table is not counted again."""
+        if more == engine.DEFAULT:
+            return self
+        setup = self.setup.then(more)
+        return replace(self, predictor=self.predictor.with_setup(setup), setup=setup)
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.census.names
+        return self.table_counts.names
 
     @property
     def parsed_rules(self) -> Sequence[Rule]:
         return _parsed(self.rules, self.names)
 
-    def meet(self, met: engine.ValueCounts, names: Sequence[str]) -> tuple[Judge, list[str]]:
+    def meet(self, met: engine.ValueCounts, names: Sequence[str]) -> tuple[Predictor, list[str]]:
         """The judge of another table, which has these counts and columns, and notes on how it has drifted."""
-        return Welcoming(self.judge.meet(met), self.census, met.repeats), drift_notes(self.census, met, names)
+        return UnseenCategoryGuard(self.predictor.meet(met), self.table_counts, met.repeats), drift_notes(
+            self.table_counts, met, names
+        )
 
     def policy(self, value: str) -> dict[Transformation, float]:
         """How this table's errors would spoil `value`: HoloDetect's learned policy, likeliest transformation first."""
         from cellmend.neural.pool import Pool, randomness
 
-        pool = Pool.gather(self.census, self.labels, self.checked, randomness(self.census))
+        pool = Pool.gather(self.table_counts, self.labels, self.checked, randomness(self.table_counts))
         return Policy.learn((example.truth, example.value) for example in pool.examples).given(value)
 
     def closest(
@@ -80,15 +95,17 @@ class Model:
             raise InputError(f"cannot list {n} values by {by}: ask for 1 or more, by context or spelling")
         from cellmend.neural.deeprepair.model import DeepRepair
 
-        return cast(DeepRepair, self.judge).closest(value, n, by)
+        return cast(DeepRepair, self.predictor).closest(value, n, by)
 
     def save(self, path: PathLike) -> None:
         """Write the model for `load`. The file holds rows and values of the table, so keep it as private."""
-        saved = Saved(self.name, self.census, self.labels, self.checked, self.rules, self.missing)
+        saved = Saved(self.name, self.table_counts, self.labels, self.checked, self.rules, self.missing)
+        own = self.other_detectors | {detector.name for detector in self.setup.detectors}
+        saved = replace(saved, answers=self.answers, setup=self.setup, other_detectors=own)
         if self.name != "fast":
             from cellmend.neural import models
 
-            network, weights = models.pack(cast(models.Neural, self.judge))
+            network, weights = models.pack(cast(models.Neural, self.predictor))
             saved = replace(saved, network=network, weights=weights)
         write_model(path, saved)
 
@@ -97,16 +114,20 @@ def load(path: PathLike) -> Model:
     """Open a model that `Model.save` or `cellmend fit` wrote, with this release or any earlier one."""
     saved = read_model(path)
     check_name(saved.name)
-    rules = _parsed(saved.rules, saved.census.names)
+    rules = _parsed(saved.rules, saved.table_counts.names)
     if saved.name == "fast":
-        judge: Fitted = engine.learn(saved.census, saved.labels, saved.checked)
+        predictor: Fitted = engine.learn(saved.table_counts, saved.labels, saved.checked, saved.setup)
     else:
         from cellmend.neural import models
 
         with refusing_damage(path):
             network = dict(saved.network or {})
-            judge = models.unpack(saved.name, network, saved.weights, saved.census, saved.labels, saved.checked, rules)
-    return Model(saved.name, judge, saved.census, saved.labels, saved.checked, saved.rules, saved.missing)
+            predictor = models.unpack(
+                saved.name, network, saved.weights, saved.table_counts, saved.labels, saved.checked, rules
+            )
+        predictor = predictor if saved.setup == engine.DEFAULT else predictor.with_setup(saved.setup)
+    model = Model(saved.name, predictor, saved.table_counts, saved.labels, saved.checked, saved.rules, saved.missing)
+    return replace(model, setup=saved.setup, answers=saved.answers, other_detectors=saved.other_detectors)
 
 
 def _parsed(rules: Sequence[str], names: Sequence[str]) -> Sequence[Rule]:
@@ -146,38 +167,49 @@ def train(
     seed: int,
     progress: Progress,
     embeddings: Path | None = None,
+    setup: engine.Setup = engine.DEFAULT,
 ) -> Model:
     progress("Counting values")
-    census = engine.count(view.chunks, seed=seed)
+    table_counts = engine.count(view.chunks, seed=seed)
     progress("Learning")
-    return teach(name, census, view, checked, rules, embeddings)
+    return teach(name, table_counts, view, checked, rules, embeddings, setup)
 
 
 def retrain(model: Model, view: View, checked: Checked) -> Model:
     """What `train` would give with these labels in place of the model's, without counting the table again."""
-    return teach(model.name, model.census, view, checked, model.parsed_rules, model.embeddings)
+    return teach(model.name, model.table_counts, view, checked, model.parsed_rules, model.embeddings, model.setup)
 
 
 def teach(
     name: str,
-    census: engine.Census,
+    table_counts: engine.TableCounts,
     view: View,
     checked: Checked,
     rules: Sequence[Rule],
     embeddings: Path | None = None,
+    setup: engine.Setup = engine.DEFAULT,
 ) -> Model:
     """The model `name`, for a table that has been counted."""
     labels = view.labels(checked.labels)
     rows = view.checked(checked.rows, labels)
-    judge = _learn(name, census, labels, rows, rules, embeddings)
-    return Model(name, judge, census, labels, rows, tuple(rule.text for rule in rules), view.missing, embeddings)
+    predictor = _learn(name, table_counts, labels, rows, rules, embeddings, setup)
+    return Model(
+        name, predictor, table_counts, labels, rows, tuple(rule.text for rule in rules), view.missing, embeddings, setup
+    )
 
 
 def _learn(
-    name: str, census: engine.Census, labels: Labels, checked: Table, rules: Sequence[Rule], embeddings: Path | None
+    name: str,
+    table_counts: engine.TableCounts,
+    labels: Labels,
+    checked: Table,
+    rules: Sequence[Rule],
+    embeddings: Path | None,
+    setup: engine.Setup,
 ) -> Fitted:
     if name == "fast":
-        return engine.learn(census, labels, checked)
+        return engine.learn(table_counts, labels, checked, setup)
     from cellmend.neural import models
 
-    return models.fit(name, census, labels, checked, rules, embeddings)
+    fitted = models.fit(name, table_counts, labels, checked, rules, embeddings)
+    return fitted if setup == engine.DEFAULT else fitted.with_setup(setup)

@@ -29,7 +29,10 @@ def subject_of(result: "Result") -> Subject:
 def _settings(result: "Result") -> Iterator[tuple[str, str]]:
     examination, policy = result.examination, result.policy
     model, labels = examination.model, examination.labels
-    yield "Model", f"{model.name}, fitted to {counted(model.census.size, 'row')} with seed {model.census.seed}"
+    yield (
+        "Model",
+        f"{model.name}, fitted to {counted(model.table_counts.size, 'row')} with seed {model.table_counts.seed}",
+    )
     yield "Repairs applied", f"at a confidence of {policy.min_confidence:g} or more"
     yield "Suspects listed", f"at a probability over {policy.min_probability:g}"
     checked = f"{counted(len(labels), 'cell')} in {counted(len({label.row for label in labels}), 'row')}"

@@ -1,5 +1,6 @@
 """What `clean` returns."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,10 @@ import numpy as np
 import polars as pl
 
 from cellmend.api.examination import Examination
-from cellmend.decide import Outlook, Policy, decide, group_runs, outlook
+from cellmend.api.model import Model
+from cellmend.decide import Answers, Outlook, Policy, decide, findings_of, fixes_of, group_runs, outlook
+from cellmend.decide.overrides import DECISIONS, LABELS
+from cellmend.errors import InputError, nearest, shown
 from cellmend.labels.worksheet import write_inert
 from cellmend.sources import PathLike, Scan, made_from, write_table
 from cellmend.store.decisions import write_groups
@@ -28,12 +32,16 @@ class Result:
         return self.examination.scan
 
     @cached_property
-    def _runs(self) -> Shelf:
-        """The findings by runs of rows. A long table's are never in memory together, unless they are asked for."""
-        shelf = Shelf()
-        for suspects, labels in self.examination.suspects.runs(self.examination.labels):
-            shelf.put(decide(suspects, labels, self.policy, self.scan.source))
+    def _decided(self) -> Shelf:
+        """DECIDED cells by runs of rows. A long table's are never in memory together, unless they are asked for."""
+        shelf, seen = Shelf(), self.examination
+        for suspects, own in seen.suspects.runs():
+            shelf.put(decide(suspects, own(seen.labels), self.policy, self.scan.source, own(seen.reformatted)))
         return shelf
+
+    @property
+    def _runs(self) -> Iterator[pl.DataFrame]:
+        return map(findings_of, self._decided)
 
     @cached_property
     def findings(self) -> pl.DataFrame:
@@ -41,9 +49,48 @@ class Result:
         return pl.concat(self._runs)
 
     @cached_property
+    def fixes(self) -> pl.DataFrame:
+        """One row for each fix: the open ones first, with the most worth answering on top."""
+        return fixes_of(self._decided)
+
+    @cached_property
     def groups(self) -> pl.DataFrame:
         """The findings by (column, value, suggestion): one line, one decision."""
         return group_runs(self._runs)
+
+    @property
+    def model(self) -> Model:
+        """The model that gave this result, with the answers to its fixes, to save for next month's file."""
+        return replace(self.examination.model, answers=self.answers)
+
+    @property
+    def answers(self) -> Answers:
+        """The answers by id. "all" and "sure" stand for the fixes that they accepted in this table, and no others."""
+        given = self.policy.answers
+        by_model = self.findings.filter(~pl.col("detector").is_in([LABELS, DECISIONS]))["fix"].implode()
+        whole = self.fixes.filter(pl.col("id").is_in(by_model), status="accepted")["id"]
+        return Answers((given.accepted & given.ids) | frozenset(whole), given.rejected)
+
+    def answer(self, accept: str | Iterable[str] = (), reject: str | Iterable[str] = ()) -> "Result":
+        """The result after more answers, without running the model again.
+
+        Args:
+            accept: The ids of fixes to apply. "all" is every fix that is not rejected, and "sure" every suggestion
+                that reaches `min_confidence`.
+            reject: The ids of fixes to leave undone and unlisted.
+
+        >>> import cellmend
+        >>> towns = {"zip": ["35233", "53703"] * 50, "city": ["Birmingham", "Madison"] * 49 + ["", "Madison"]}
+        >>> result = cellmend.clean(pl.DataFrame(towns))
+        >>> result.table[98, "city"], result.answer(accept=result.fixes["id"][0]).table[98, "city"]
+        ('', 'Birmingham')
+        """
+        given = Answers.of(accept, reject)
+        answered = replace(self, policy=replace(self.policy, answers=self.policy.answers.then(given)))
+        if given.ids and (unknown := given.ids - {*(known := answered.fixes["id"].to_list())}):
+            advice = nearest(min(unknown), known) if known else "this table has none"
+            raise InputError(f"there is no fix {shown(min(unknown))}; {advice}")
+        return answered
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -54,7 +101,7 @@ class Result:
     def outlook(self) -> Outlook:
         """The number of changes, how many of them are expected to be wrong, and how many errors to remain."""
         figures = pl.concat(run.select("applied", "probability", "confidence") for run in self._runs)
-        return outlook(figures, self.examination.model.judge.missed)
+        return outlook(figures, self.examination.model.predictor.missed)
 
     @cached_property
     def edits(self) -> pl.DataFrame:
@@ -80,9 +127,9 @@ class Result:
             write_findings(path, self.findings, self.scan.source)
 
     def write_groups(self, path: PathLike) -> None:
-        """Write the groups as CSV or .xlsx, to decide on and pass back as `decisions`."""
+        """Write the groups and the answers as CSV or .xlsx, to decide on and pass back as `decisions`."""
         with made_from(self.scan.source, path):
-            write_groups(path, self.groups, self.scan.chunks())
+            write_groups(path, self.groups, self.scan.chunks(), self.answers)
 
     def write_quarantine(self, path: PathLike) -> None:
         """Write a copy of the repaired rows that still hold a suspected error, each with its number and suspects."""

@@ -9,12 +9,14 @@ from cellmend.api.examination import examine
 from cellmend.api.model import Model, Progress, check_name, embeddings_for, resolve, train
 from cellmend.api.result import Result
 from cellmend.api.view import View
-from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Decision, Policy
+from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Answers, Decision, Policy
+from cellmend.detect.protocol import Detector
 from cellmend.errors import InputError
 from cellmend.labels import GivenLabels, read_labels
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike, Reading, Scan, open_table
 from cellmend.store.decisions import read_decisions
+from cellmend.types import ColumnType
 
 GivenRules = PathLike | Sequence[str] | None
 
@@ -36,6 +38,11 @@ def clean(
     skip: Iterable[Any] = (),
     missing: Iterable[str] = (),
     decisions: PathLike | Iterable[Decision] | None = None,
+    accept: str | Iterable[str] = (),
+    reject: str | Iterable[str] = (),
+    detectors: Iterable[Detector] = (),
+    disable: Iterable[str] = (),
+    types: Iterable[type[ColumnType]] = (),
     embeddings: PathLike | None = None,
     progress: Progress = _silence,
     **reading: Unpack[Reading],
@@ -54,26 +61,33 @@ def clean(
         skip: Columns to leave alone.
         missing: Values that stand for a blank, such as "n/a", and are no errors in themselves.
         decisions: Values to replace or keep: a file from `Result.write_groups`, or `Decision`s.
+        accept: The ids of fixes to apply, from `Result.fixes`; or "all", or "sure" for the confident ones.
+        reject: The ids of fixes to leave undone and unlisted.
+        detectors: Your own detectors, to run after the built-in ones.
+        disable: The names of detectors to switch off.
+        types: Your own column types, to try before the built-in ones.
         embeddings: A word2vec or fastText file for "deeprepair" to use instead of training its own.
         progress: Called with the name of each stage as it starts.
         reading: `encoding`, `delimiter`, `header`, `sheet`, `table` and `chunk_rows`.
     """
     scan, model = open_table(source, **reading), resolve(model)
     pretrained = embeddings_for(model, embeddings)
+    answers = model.answers if isinstance(model, Model) else Answers()
     if isinstance(decisions, str | os.PathLike):
-        decisions = read_decisions(decisions)
-    marks = blank_marks(missing, model)
-    policy = Policy(min_confidence, min_probability, skipped(scan, only, skip), marks, tuple(decisions or ()))
+        decisions, stored = read_decisions(decisions)
+        answers = answers.then(stored)
+    marks, setup = blank_marks(missing, model), _setup(detectors, disable, types)
+    policy = Policy(min_confidence, min_probability, skipped(scan, only, skip), marks, tuple(decisions or ()), answers)
     parsed = _rules(rules, model.names if isinstance(model, Model) else scan.names)
     if isinstance(model, Model):
+        model, checked = model.with_setup(setup), read_labels(labels, scan)
+        examination = examine(scan, model, checked, policy, counted=False, more_rules=parsed, progress=progress)
+    else:
+        check_name(model)
         checked = read_labels(labels, scan)
-        return Result(
-            examine(scan, model, checked, policy, counted=False, more_rules=parsed, progress=progress), policy
-        )
-    check_name(model)
-    checked = read_labels(labels, scan)
-    fitted = train(View(scan, scan.names, marks), checked, parsed, model, seed, progress, pretrained)
-    return Result(examine(scan, fitted, checked, policy, counted=True, progress=progress), policy)
+        fitted = train(View(scan, scan.names, marks), checked, parsed, model, seed, progress, pretrained, setup)
+        examination = examine(scan, fitted, checked, policy, counted=True, progress=progress)
+    return Result(examination, policy).answer(accept, reject)
 
 
 def fit(
@@ -84,6 +98,11 @@ def fit(
     seed: int = 0,
     *,
     missing: Iterable[str] = (),
+    accept: str | Iterable[str] = (),
+    reject: str | Iterable[str] = (),
+    detectors: Iterable[Detector] = (),
+    disable: Iterable[str] = (),
+    types: Iterable[type[ColumnType]] = (),
     embeddings: PathLike | None = None,
     progress: Progress = _silence,
     **reading: Unpack[Reading],
@@ -92,7 +111,14 @@ def fit(
     check_name(model)
     scan = open_table(source, **reading)
     parsed, view = _rules(rules, scan.names), View(scan, scan.names, blank_marks(missing))
-    return train(view, read_labels(labels, scan), parsed, model, seed, progress, embeddings_for(model, embeddings))
+    checked, setup = read_labels(labels, scan), _setup(detectors, disable, types)
+    fitted = train(view, checked, parsed, model, seed, progress, embeddings_for(model, embeddings), setup)
+    answers = Answers.of(accept, reject)
+    if answers == Answers():
+        return fitted
+    policy = Policy(missing=view.missing)  # The table is judged, so that a mistyped id is refused now.
+    result = Result(examine(scan, fitted, checked, policy, counted=True, progress=progress), policy)
+    return result.answer(answers.accepted, answers.rejected).model
 
 
 def sample(
@@ -109,8 +135,8 @@ def sample(
         raise InputError(f"cannot choose {n} rows; give a number such as 20")
     scan = open_table(source, **reading)
     view, checked = View(scan, scan.names, blank_marks(missing)), read_labels(labels, scan)
-    census, known = engine.count(view.chunks, seed=seed), view.labels(checked.labels)
-    return engine.choose_rows(census, known, view.checked(checked.rows, known), n) if census.size else []
+    table_counts, known = engine.count(view.chunks, seed=seed), view.labels(checked.labels)
+    return engine.choose_rows(table_counts, known, view.checked(checked.rows, known), n) if table_counts.size else []
 
 
 def _listed(given: Iterable[Any]) -> list[Any]:
@@ -127,6 +153,12 @@ def skipped(scan: Scan, only: Iterable[Any], skip: Iterable[Any]) -> frozenset[i
     wanted = {scan.position(name) for name in _listed(only)}
     unwanted = {at for at in range(len(scan.names)) if wanted and at not in wanted}
     return frozenset(unwanted | {scan.position(name) for name in _listed(skip)})
+
+
+def _setup(detectors: Iterable[Detector], disable: Iterable[str], types: Iterable[type[ColumnType]]) -> engine.Setup:
+    setup = engine.Setup(tuple(detectors), frozenset(_listed(disable)), tuple(types))
+    setup.check()
+    return setup
 
 
 def _rules(given: GivenRules, names: Sequence[str]) -> Sequence[Rule]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cellmend.detect.verdicts import Judge
+from cellmend.detect.predictions import Predictor
 from cellmend.sources import Scan
-from cellmend.table import VERDICTS, Column, Label, Labels, Table
+from cellmend.table import PREDICTIONS, Column, Label, Labels, Table
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class View:
     def _text(self, text: str) -> str:
         return "" if text in self.missing else text
 
-    def verdicts(self, judge: Judge, chunk: Table, counted: bool) -> pl.DataFrame:
+    def predict(self, predictor: Predictor, chunk: Table, counted: bool) -> pl.DataFrame:
         """A model's verdicts on a chunk of the scan, by the table's own column positions."""
-        verdicts = judge.verdicts(self.show(chunk), counted) if len(chunk) else VERDICTS.to_frame()
+        predictions = predictor.predict(self.show(chunk), counted) if len(chunk) else PREDICTIONS.to_frame()
         if self.names == self.scan.names:
-            return verdicts
+            return predictions
         positions = [self.scan.names.index(name) if name in self.scan.names else None for name in self.names]
-        own = pl.Series(positions, dtype=pl.Int32).gather(verdicts["column"])
-        return verdicts.with_columns(column=own).drop_nulls("column")
+        own = pl.Series(positions, dtype=pl.Int32).gather(predictions["column"])
+        return predictions.with_columns(column=own).drop_nulls("column")

@@ -32,14 +32,14 @@ class Keys:
     """The keys of a chunk's rows, with misspellings taken as their originals. Each key is worked out once."""
 
     def __init__(self, profile: Profile, ids: list[Ints]) -> None:
-        self._census, self.ids, self.originals = profile.census, ids, profile.originals(ids)
+        self._table_counts, self.ids, self.originals = profile.table_counts, ids, profile.originals(ids)
         self._found: dict[tuple[int, ...], Ints] = {}
 
     def of(self, groups: Groups) -> Ints:
         """The position of each row's group. Dependencies with the same key share their groups."""
         key = groups.dependency.key
         if key not in self._found:
-            self._found[key] = groups.sizes.find(self._census.key_codes(key, self.originals))
+            self._found[key] = groups.sizes.find(self._table_counts.key_codes(key, self.originals))
         return self._found[key]
 
     def respelt(self, groups: Groups, rows: Ints) -> Bools:

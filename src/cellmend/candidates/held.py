@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from cellmend.profile.column import ColumnProfile
-from cellmend.profile.traits import Described
+from cellmend.profile.traits import ValueFeatures
 from cellmend.table import Column, Ints
 
 
@@ -16,7 +16,7 @@ class Texts:
     """A column's vocabulary, which grows by the texts met while one chunk is judged."""
 
     column: ColumnProfile
-    described: Described
+    described: ValueFeatures
     added: dict[str, int] = field(default_factory=dict)
 
     def ids(self, texts: Sequence[str]) -> Ints:
@@ -24,7 +24,7 @@ class Texts:
         new = [text for text in dict.fromkeys(texts) if text not in known and text not in added]
         if new:
             added.update(zip(new, range(size, size + len(new)), strict=True))
-            self.described = Described.join([self.described, self.column.norms.describe(new)])
+            self.described = ValueFeatures.join([self.described, self.column.norms.describe(new)])
         return np.array([known[text] if text in known else added[text] for text in texts], np.int64)
 
     def branch(self) -> "Texts":
@@ -33,7 +33,7 @@ class Texts:
 
 
 @dataclass(frozen=True, eq=False)
-class Held:
+class ChunkValues:
     """`by_code` has the id of each of the chunk's texts, and `ids` the distinct ones. `peers` is by id.
 
     A value's peers are the other rows that hold it. `counted` says that the chunk's rows were counted.

@@ -6,7 +6,7 @@ import numpy as np
 
 from cellmend.profile.near import pick
 from cellmend.profile.table import NO_HOME, Profile
-from cellmend.profile.traits import Described
+from cellmend.profile.traits import ValueFeatures
 from cellmend.table import Ints, Table
 
 # A value is at home elsewhere if that column holds it this many times more often.
@@ -15,7 +15,7 @@ HOME_LEAD = 5
 OWN_SHAPE = 0.03
 
 
-def homes(profile: Profile, position: int, described: Described, ids: Ints) -> tuple[Ints, Ints]:
+def homes(profile: Profile, position: int, described: ValueFeatures, ids: Ints) -> tuple[Ints, Ints]:
     """For each value: how often another column holds it, and the column where it belongs or -1."""
     places = [
         (found[0] if found[0][1] != position else found[1]) if (found := profile.homes.get(text)) else NO_HOME

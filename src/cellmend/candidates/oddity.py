@@ -3,7 +3,7 @@
 import numpy as np
 
 from cellmend.profile.column import ColumnProfile
-from cellmend.profile.traits import Described
+from cellmend.profile.traits import ValueFeatures
 from cellmend.table import Bools, Floats, Ints
 
 # Each bound trades errors never looked at against the time to score correct cells.
@@ -24,7 +24,7 @@ def rarity(column: ColumnProfile) -> float:
     return max(RARE_COUNT, RARE_SHARE * column.size)
 
 
-def oddities(column: ColumnProfile, described: Described, ids: Ints) -> Bools:
+def oddities(column: ColumnProfile, described: ValueFeatures, ids: Ints) -> Bools:
     """Which values are unlike their column in shape, characters or size."""
     usual = column.summary
 

@@ -9,7 +9,7 @@ import numpy as np
 from cellmend.noise.channel import Channel
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.table import Profile
-from cellmend.profile.traits import Described
+from cellmend.profile.traits import ValueFeatures
 from cellmend.table import Floats, Ints
 
 
@@ -24,7 +24,7 @@ class Query:
     position: int
     channel: Channel
     corrections: Mapping[str, str]
-    described: Described
+    described: ValueFeatures
     ids: Ints
     rare: Ints
     odd: Ints

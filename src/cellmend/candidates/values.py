@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellmend.candidates.held import Held
+from cellmend.candidates.held import ChunkValues
 from cellmend.candidates.oddity import oddities, rarity
 from cellmend.candidates.patterns import local_edits, rescaled_numbers, undone_noise
 from cellmend.candidates.query import Generator, Query
@@ -16,7 +16,7 @@ from cellmend.profile.column import TYPO_RATE, ColumnProfile
 from cellmend.profile.near import distances, pick, slip_log_probability
 from cellmend.profile.table import Profile
 from cellmend.profile.tally import ranks, run_starts
-from cellmend.profile.traits import Described
+from cellmend.profile.traits import ValueFeatures
 from cellmend.table import Floats, Ints
 
 # A generator's place here is its bit in `sources`, which the prior reads: add at the end, then train again.
@@ -55,7 +55,7 @@ class ValueCandidates:
 
 
 def typo_odds(
-    column: ColumnProfile, described: Described, values: Ints, truths: Ints, peers: Ints, apart: Ints
+    column: ColumnProfile, described: ValueFeatures, values: Ints, truths: Ints, peers: Ints, apart: Ints
 ) -> Floats:
     """The log odds that each value, which `peers` other rows hold, is a mistyping of its candidate."""
     truth, value = (
@@ -67,7 +67,7 @@ def typo_odds(
     )
 
 
-def propose(profile: Profile, channel: Channel, corrections: Mapping[str, str], held: Held) -> ValueCandidates:
+def propose(profile: Profile, channel: Channel, corrections: Mapping[str, str], held: ChunkValues) -> ValueCandidates:
     """Run every generator on the values held."""
     texts, peers, column, described = held.texts, held.peers, held.texts.column, held.texts.described
     ids = held.ids[described.traits["length"][held.ids] > 0]

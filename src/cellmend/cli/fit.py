@@ -57,7 +57,7 @@ def fit(
         fitted = api.fit(scan, labels, rules, model, seed, missing=missing, embeddings=embeddings, progress=begin)
         begin("Writing")
         fitted.save(target)
-    sizes = {"row": fitted.census.size, "label": len(fitted.labels), "rule": len(fitted.rules)}
+    sizes = {"row": fitted.table_counts.size, "label": len(fitted.labels), "rule": len(fitted.rules)}
     lines = [
         f"Wrote {target}, learned from {', '.join(counted(size, noun) for noun, size in sizes.items())}.",
         "It holds rows and values of the table: keep it as private as the table itself.",

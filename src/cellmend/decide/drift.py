@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from cellmend.errors import shown
-from cellmend.profile.census import Census, ValueCounts
 from cellmend.profile.numbers import Numbers, parse
+from cellmend.profile.table_counts import TableCounts, ValueCounts
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Column, Ints
 
@@ -24,15 +24,15 @@ FEWEST_NUMBERS = 20
 MOST_NOTES = 10
 
 
-def drift_notes(census: Census, met: ValueCounts, present: Collection[str]) -> list[str]:
+def drift_notes(table_counts: TableCounts, met: ValueCounts, present: Collection[str]) -> list[str]:
     """`met` counts the new table in the model's columns, of which it has those that are `present`."""
-    if not census.size or not met.size:
+    if not table_counts.size or not met.size:
         return []
     notes = []
-    for at, name in enumerate(census.names):
+    for at, name in enumerate(table_counts.names):
         if name in present:
-            counts = _counts(census.vocabularies[at], census.size, met.frames[at], met.size)
-            if changes := [*_scale(census.vocabularies[at].numbers[0], met.sample.columns[at]), *counts]:
+            counts = _counts(table_counts.vocabularies[at], table_counts.size, met.frames[at], met.size)
+            if changes := [*_scale(table_counts.vocabularies[at].numbers[0], met.sample.columns[at]), *counts]:
                 notes.append(f"drift in {shown(name)}: {'; '.join(changes)}")
     rest = len(notes) - MOST_NOTES
     return notes if rest <= 1 else [*notes[:MOST_NOTES], f"drift in {rest:,} more columns"]

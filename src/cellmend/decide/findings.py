@@ -1,68 +1,57 @@
-"""The one place that decides what happens to a suspect cell: apply its repair, only suggest it, or leave it alone."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""From suspects to findings: what the policy and the user say of each cell, and what its source allows."""
 
 import polars as pl
 
-from cellmend.decide.decisions import Decision
-from cellmend.decide.suspects import SUSPECTS
-from cellmend.defaults import MIN_CONFIDENCE, MIN_PROBABILITY
-from cellmend.errors import InputError
+from cellmend.decide.overrides import SUGGESTION, VALUE, with_decisions, with_fallbacks, with_labels, with_reformatted
+from cellmend.decide.policy import Policy
 from cellmend.sources import Source
 from cellmend.table import CELL, FINDINGS, Labels
 
-VALUE, SUGGESTION = pl.col("value").fill_null(""), pl.col("suggestion")
-BY_USER = pl.col("by_user")
+STATUS = pl.col("status")
+
+# The findings, and the cells of rejected fixes, with what it takes to describe each fix.
+DECIDED = pl.Schema({**FINDINGS, "action": pl.String(), "status": pl.String()})
 
 
-@dataclass(frozen=True)
-class Policy:
-    """The user's terms. Columns in `skip`, by position, still serve as evidence. Values in `missing` count as blank."""
-
-    min_confidence: float = MIN_CONFIDENCE
-    min_probability: float = MIN_PROBABILITY
-    skip: frozenset[int] = frozenset()
-    missing: frozenset[str] = frozenset()
-    decisions: tuple[Decision, ...] = ()
-
-    def __post_init__(self) -> None:
-        for option, share in (("--min-confidence", self.min_confidence), ("--min-probability", self.min_probability)):
-            if not 0 <= share <= 1:
-                raise InputError(f"{option} is {share}; give a probability from 0 to 1, such as 0.9")
-
-
-def decide(suspects: pl.DataFrame, labels: Labels, policy: Policy, source: Source) -> pl.DataFrame:
-    """Turn SUSPECTS into FINDINGS. A label outranks a decision by value, and both outrank the model."""
-    suspects = suspects.with_columns(by_user=False)
-    cells = suspects.filter(~pl.col("column").is_in(list(policy.skip | source.opaque)))
+def decide(
+    suspects: pl.DataFrame, labels: Labels, policy: Policy, source: Source, reformatted: Labels = ()
+) -> pl.DataFrame:
+    """Turn SUSPECTS into DECIDED cells. `reformatted` are labels that a spreadsheet may have made."""
+    names = source.names
+    cells = with_reformatted(suspects, reformatted, names)
+    moves = _moves(cells)
+    cells = cells.filter(~pl.col("column").is_in(list(policy.skip | source.opaque)))
     cells = cells.filter(~source.exempt(cells) | (pl.col("kind") == "rule"))
     if policy.missing:  # A mark is no error in itself: it takes a rule, or evidence of what belongs in the cell.
-        unfounded = (SUGGESTION.fill_null("") == "") | pl.col("guess").fill_null(False)
-        cells = cells.filter(~(VALUE.is_in(list(policy.missing)) & unfounded & (pl.col("kind") != "rule")))
-    cells = _with_labels(_with_decisions(cells, policy, source.names), labels, suspects)
-    sure = BY_USER | (SUGGESTION.is_not_null() & (pl.col("confidence") >= policy.min_confidence)).fill_null(False)
-    guess = pl.col("guess").fill_null(False) & ~BY_USER
+        unfounded = (SUGGESTION.fill_null("") == "") | (pl.col("confidence") < policy.min_confidence)
+        marked = VALUE.is_in(list(policy.missing)) & ~pl.col("whole_row")
+        cells = cells.remove(marked, unfounded, pl.col("kind") != "rule")
+    cells = with_fallbacks(cells.with_columns(status=policy.status()), names)
+    cells = with_labels(with_decisions(cells, policy, names), labels, suspects, names)
+
+    wanted = STATUS.is_in(["applied", "accepted"]).fill_null(False)
     likely = pl.col("probability") > policy.min_probability
-    cells = as_held(cells.filter(likely | (sure & ~guess)), source)
-    locks = pl.Series(source.locks(cells), dtype=pl.String)
-    obstacle = pl.coalesce(
-        pl.lit(locks),
-        pl.when(~pl.col("fits")).then(pl.lit("the column cannot hold the suggestion")),
-        pl.when(guess).then(pl.lit("the suggestion is a guess")),
-    )
-    explained = pl.concat_str(pl.col("reason").str.strip_suffix("."), pl.lit("; not applied, as "), obstacle)
+    cells = as_held(cells.filter(likely | wanted), source)
+    unfit = pl.when(~pl.col("fits")).then(pl.lit("the column cannot hold the suggestion"))
+    cells = cells.with_columns(obstacle=pl.coalesce(pl.lit(pl.Series(source.locks(cells), dtype=pl.String)), unfit))
+    if moves.height:
+        cells = _kept_together(cells, moves)
+    obstacle, sure = pl.col("obstacle"), pl.col("confidence") >= policy.min_confidence
+    why = pl.when(wanted).then(obstacle).when(sure & (STATUS == "open")).then(pl.lit("the value could be true"))
+    explained = pl.concat_str(pl.col("reason").str.strip_suffix("."), pl.lit("; not applied, as "), why)
     return (
-        cells.with_columns(
-            applied=sure & obstacle.is_null(),
-            reason=pl.when(sure & obstacle.is_not_null()).then(explained).otherwise("reason"),
-        )
+        cells.with_columns(applied=wanted & obstacle.is_null(), reason=pl.coalesce(explained, "reason"))
         .filter(likely | pl.col("applied"))
         .sort(CELL)
-        .with_columns(column=pl.lit(pl.Series(source.names)).gather("column"))
-        .select(FINDINGS.names())
-        .cast(FINDINGS)
+        .with_columns(column=pl.lit(pl.Series(names)).gather("column"))
+        .select(DECIDED.names())
+        .cast(DECIDED)
     )
+
+
+def findings_of(decided: pl.DataFrame) -> pl.DataFrame:
+    """The FINDINGS. The cells of a rejected fix are not listed."""
+    return decided.filter(STATUS.ne_missing("rejected")).select(FINDINGS.names())
 
 
 def as_held(cells: pl.DataFrame, source: Source) -> pl.DataFrame:
@@ -81,68 +70,18 @@ def as_held(cells: pl.DataFrame, source: Source) -> pl.DataFrame:
     )
 
 
-def _settled(cells: pl.DataFrame, reason: str) -> pl.DataFrame:
-    """Cells whose `truth` the user gave, as suspects. The model's kind stays if it saw the same error."""
-    truth = pl.col("truth")
+def _moves(cells: pl.DataFrame) -> pl.DataFrame:
+    """The cells that a fix to a whole row changes, each with the text that is `moved` into it."""
+    return cells.filter("whole_row", SUGGESTION != VALUE).select(*CELL, "fix", moved=SUGGESTION)
 
-    def bare(text: pl.Expr) -> pl.Expr:
-        return text.str.to_lowercase().str.replace_all(r"[\W_]", "")
 
-    def digits(text: pl.Expr) -> pl.Expr:
-        return text.str.replace_all(r"\D", "").str.strip_chars("0")
-
-    respelt = (bare(VALUE) == bare(truth)) | ((digits(VALUE) == digits(truth)) & (digits(truth) != ""))
-    kind = (
-        pl.when(truth.eq_missing(SUGGESTION)).then("kind")
-        .when((VALUE == "") | (truth == "")).then(pl.lit("missing"))
-        .when(respelt).then(pl.lit("format"))
-        .when(pl.col("kind").is_not_null()).then("kind")
-        .when((VALUE.str.head(2) == truth.str.head(2)) | (VALUE.str.tail(2) == truth.str.tail(2))).then(pl.lit("typo"))
-        .otherwise(pl.lit("conflict"))
-    )  # fmt: skip
-    settled = cells.with_columns(
-        probability=1.0, kind=kind, reason=pl.lit(reason), suggestion=truth, confidence=1.0, guess=False, by_user=True
+def _kept_together(cells: pl.DataFrame, moves: pl.DataFrame) -> pl.DataFrame:
+    """Hold back every cell of a move if one of them will not get its new text."""
+    going = cells.filter(STATUS.is_in(["applied", "accepted"]), pl.col("obstacle").is_null())
+    stuck = (
+        moves.join(going.select(*CELL, "suggestion", by="fix"), on=CELL, how="left")
+        .filter(pl.col("by").ne_missing(pl.col("fix")) & SUGGESTION.ne_missing(pl.col("moved")))
+        .select("row", "fix", stuck=pl.lit("another cell that moves with it must stay as it is"))
+        .unique()
     )
-    return settled.select(*SUSPECTS, "by_user")
-
-
-def _with_decisions(cells: pl.DataFrame, policy: Policy, names: Sequence[str]) -> pl.DataFrame:
-    if not policy.decisions:
-        return cells
-    schema = {
-        "column": pl.Int32,
-        "old": pl.String,
-        "truth": pl.String,
-        "everywhere": pl.Boolean,
-        "suggested": pl.String,
-    }
-    listed = [
-        (names.index(d.column), d.value, d.replacement, d.everywhere, d.suggested)
-        for d in policy.decisions
-        if d.column in names
-    ]
-    # The user decided on the cells that were listed, so a weak suspect with the same suggestion is not replaced.
-    seen = (pl.col("probability") > policy.min_probability) | pl.col("truth").is_null()
-    flagged = seen & SUGGESTION.eq_missing(pl.col("suggested"))
-    decided = (
-        cells.with_columns(old=VALUE)
-        .join(pl.DataFrame(listed, schema, orient="row"), on=["column", "old"])
-        .filter(pl.col("everywhere") | flagged)
-        .sort("everywhere", maintain_order=True)
-        .unique(CELL, keep="first")
-    )
-    replaced = _settled(decided.drop_nulls("truth"), "you decided to replace this value")
-    return pl.concat([cells.join(decided, on=CELL, how="anti"), replaced])
-
-
-def _with_labels(cells: pl.DataFrame, labels: Labels, suspects: pl.DataFrame) -> pl.DataFrame:
-    if not labels:
-        return cells
-    schema = {"row": pl.Int64, "column": pl.Int32, "labelled": pl.String, "truth": pl.String}
-    given = pl.DataFrame(
-        [(label.row, label.column, label.value, label.truth) for label in labels], schema, orient="row"
-    )
-    corrected = given.filter(pl.col("labelled") != pl.col("truth")).join(suspects, on=CELL, how="left")
-    # A label spells null as "". A suspect, where there is one, knows which of the two the cell holds.
-    corrected = corrected.with_columns(value=pl.when(pl.col("by_user").is_null()).then("labelled").otherwise("value"))
-    return pl.concat([cells.join(given, on=CELL, how="anti"), _settled(corrected, "you corrected this cell")])
+    return cells.join(stuck, on=["row", "fix"], how="left").with_columns(obstacle=pl.coalesce("obstacle", "stuck"))

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cellmend.errors import shown
-from cellmend.labels import Checked
 from cellmend.profile.tally import MIX, Tally
 from cellmend.sources import Scan
 from cellmend.sources.scan import Margin
@@ -50,13 +49,4 @@ def margin_notes(scan: Scan) -> Iterator[str]:
     if opaque := sorted(scan.source.opaque):
         yield "passed through unread, as they hold no plain values: " + ", ".join(
             shown(scan.names[at]) for at in opaque
-        )
-
-
-def label_notes(checked: Checked) -> Iterator[str]:
-    if checked.reformatted:
-        first = checked.reformatted[0]
-        yield (
-            f"{counted(len(checked.reformatted), 'label')} ignored as a spreadsheet's reformatting, such as "
-            f"{shown(first.value)} -> {shown(first.truth)}; to insist on one, start it with an apostrophe"
         )

@@ -1,19 +1,20 @@
-"""Verdicts joined with what their cells hold: all that deciding needs, so that it can be redone without the table."""
+"""Predictions joined with what their cells hold: all that deciding needs, so it can be redone without the table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 
 import numpy as np
 import polars as pl
 
 from cellmend.decide.decisions import CELLS, Decision, cells_to_replace
-from cellmend.table import CELL, VERDICTS, Labels, Shelf, Table
+from cellmend.table import CELL, PREDICTIONS, Labels, Shelf, Table
 
 # Suspects decided at once, at least. Each step copies them, so fewer take less memory and more queries.
 RUN = 50_000
 
-SUSPECTS = pl.Schema({**VERDICTS, "value": pl.String()})
+SUSPECTS = pl.Schema({**PREDICTIONS, "value": pl.String()})
 
 
 def values_at(chunk: Table, cells: pl.DataFrame) -> pl.Series:
@@ -30,17 +31,19 @@ def values_at(chunk: Table, cells: pl.DataFrame) -> pl.Series:
 
 
 def gather_suspects(
-    chunk: Table, verdicts: pl.DataFrame, labels: Labels = (), decisions: Sequence[Decision] = ()
+    chunk: Table, predictions: pl.DataFrame, labels: Labels = (), decisions: Sequence[Decision] = ()
 ) -> pl.DataFrame:
-    """SUSPECTS: a chunk's verdicts and, with a null probability, the other cells that the user wants changed."""
-    suspects = verdicts.select(VERDICTS.names()).cast(VERDICTS)
+    """SUSPECTS: a chunk's predictions and, with a null probability, the other cells that the user wants changed."""
+    suspects = predictions.select(PREDICTIONS.names()).cast(PREDICTIONS)
     corrected = [(label.row, label.column) for label in labels if label.wrong]
     if corrected or decisions:
         wanted = pl.DataFrame(corrected, CELLS, orient="row").filter(
             pl.col("row").is_in(pl.Series(chunk.rows).implode())
         )
         wanted = pl.concat([wanted, cells_to_replace(chunk, decisions)]).unique()
-        suspects = pl.concat([suspects, wanted.join(suspects, on=CELL, how="anti")], how="diagonal")
+        suspects = pl.concat(
+            [suspects, wanted.join(suspects, on=CELL, how="anti").with_columns(whole_row=False)], how="diagonal"
+        )
     return suspects.with_columns(values_at(chunk, suspects))
 
 
@@ -57,8 +60,8 @@ class Suspected:
         self.firsts.append(int(chunk.rows[0]) if len(chunk) else 0)
         self.shelf.put(suspects)
 
-    def runs(self, labels: Labels) -> Iterator[tuple[pl.DataFrame, Labels]]:
-        """The suspects and labels of runs of rows. Those in the margins, which no chunk holds, are included."""
+    def runs(self) -> Iterator[tuple[pl.DataFrame, Callable[[Labels], Labels]]]:
+        """The suspects of runs of rows, and a filter for their labels. Labelled cells in the margins are included."""
         held: list[pl.DataFrame] = []
         first: float = 0
         for part, end in zip(self.shelf, [*self.firsts[1:], inf], strict=True):
@@ -69,5 +72,9 @@ class Suspected:
             if self.labelled.height:
                 inside = self.labelled.filter(pl.col("row").is_between(first, end, "left"))
                 suspects = pl.concat([suspects, inside.join(suspects, on=CELL, how="anti")])
-            yield suspects, tuple(label for label in labels if first <= label.row < end)
+            yield suspects, partial(_between, first, end)
             held, first = [], end
+
+
+def _between(first: float, end: float, labels: Labels) -> Labels:
+    return tuple(label for label in labels if first <= label.row < end)

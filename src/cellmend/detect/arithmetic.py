@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from rapidfuzz.distance import OSA, Hamming
 
-from cellmend.detect.verdicts import Opinion, Opinions, by_row
+from cellmend.detect.legacy import Opinion, Opinions
+from cellmend.detect.protocol import by_row
 from cellmend.profile.table import Profile
 from cellmend.table import Floats, Table
 
@@ -44,7 +45,7 @@ class Equation:
 
     @classmethod
     def find(cls, profile: Profile) -> Iterator[Self]:
-        columns, sample = profile.columns, profile.census.sample
+        columns, sample = profile.columns, profile.table_counts.sample
         numeric = [
             at for at, each in enumerate(columns) if each.numbers.share > NUMERIC and len(each.numbers.ordered) > 2
         ]

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.detect.verdicts import Opinion, Opinions
+from cellmend.detect.legacy import Opinion, Opinions
 from cellmend.profile.dates import MONTH_NUMBERS, DateFormat
 from cellmend.profile.table import Profile
 from cellmend.table import Bools, Column, Ints, Table
@@ -49,7 +49,7 @@ class DateParts:
         dated = [(at, column.dates) for at, column in enumerate(profile.columns) if column.dates]
         if not dated:
             return
-        sample = profile.census.sample
+        sample = profile.table_counts.sample
         sample = sample.take(np.arange(len(sample))[:: 1 + len(sample) // ROWS])
         short = [at for at, column in enumerate(profile.columns) if column.summary["length"] < LONGEST]
         held = {at: _held(sample.columns[at]) for at in short}

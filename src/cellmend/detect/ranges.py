@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.detect.verdicts import Opinion, Opinions, by_row
+from cellmend.detect.legacy import Opinion, Opinions
+from cellmend.detect.protocol import by_row
 from cellmend.profile.numbers import shifted
 from cellmend.profile.table import Profile
 from cellmend.table import Floats, Table
@@ -33,7 +34,7 @@ class Ranges:
 
     @classmethod
     def find(cls, profile: Profile) -> Iterator[Self]:
-        sample, columns = profile.census.sample, profile.columns
+        sample, columns = profile.table_counts.sample, profile.columns
         keys = [
             at
             for at, column in enumerate(columns)
@@ -48,7 +49,7 @@ class Ranges:
                 continue
             logs = _logs(column.read_numbers(sample.columns[target]))
             for key, held in ids.items():
-                bounds = np.full((profile.census.radix(key), 2), np.nan)
+                bounds = np.full((profile.table_counts.radix(key), 2), np.nan)
                 for value in np.flatnonzero(np.bincount(held, np.isfinite(logs)) >= LEAST_ROWS):
                     bounds[value] = np.nanquantile(logs[held == value], [0.1, 0.9])
                 bounds[np.diff(bounds)[:, 0] > TIGHT] = np.nan

@@ -6,14 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from cellmend.detect.verdicts import Judge
-from cellmend.profile.census import Chunks
+from cellmend.defaults import MIN_CONFIDENCE
+from cellmend.detect.predictions import Predictor
+from cellmend.profile.table_counts import Chunks
 from cellmend.rules import Rule
 from cellmend.rules.conflicts import breaks
 from cellmend.rules.nearest import nearest_listed
 from cellmend.rules.standing import Standing, weigh
 from cellmend.rules.survey import survey
-from cellmend.table import CELL, VERDICTS, Column, Labels, Table
+from cellmend.table import CELL, PREDICTIONS, Column, Fix, Labels, Table
+
+RULES = "rules"
+OBEY = Fix("rules", "Change", detail="to obey your rules")
 
 # That a row which breaks a believed rule on its own holds an error, and that a repeat of a unique value does.
 BELIEF = 0.95
@@ -38,7 +42,7 @@ MISSPELLINGS = ["typo", "format", "missing", "outlier"]
 class Ruled:
     """A model together with the rules' standing on the table being cleaned."""
 
-    model: Judge
+    model: Predictor
     standings: tuple[Standing, ...]
     labels: Labels
 
@@ -51,38 +55,42 @@ class Ruled:
         """Rows at fault, added up over every rule, doubtful or not."""
         return sum(standing.violations for standing in self.standings)
 
-    def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
-        verdicts = self.model.verdicts(chunk, counted)
+    def predict(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
+        predictions = self.model.predict(chunk, counted)
         for standing in self.standings:
             if not standing.doubt and not standing.rule.paired:
-                verdicts = _restrain(verdicts, standing.rule, chunk)
+                predictions = _restrain(predictions, standing.rule, chunk)
         charges = [_charges(s, chunk).with_columns(rule=i) for i, s in enumerate(self.standings) if s.violations]
-        return _merge(verdicts, _choose_cells(pl.concat(charges), verdicts, self.labels)) if charges else verdicts
+        return (
+            _merge(predictions, _choose_cells(pl.concat(charges), predictions, self.labels)) if charges else predictions
+        )
 
 
-def with_rules(model: Judge, rules: Sequence[Rule], chunks: Chunks, labels: Labels = (), counted: bool = True) -> Ruled:
+def with_rules(
+    model: Predictor, rules: Sequence[Rule], chunks: Chunks, labels: Labels = (), counted: bool = True
+) -> Ruled:
     """Count the rules' violations in a table and decide which rules to believe."""
-    standings = weigh(survey(rules, chunks), chunks, labels, lambda rows: model.verdicts(rows, counted))
+    standings = weigh(survey(rules, chunks), chunks, labels, lambda rows: model.predict(rows, counted))
     return Ruled(model, standings, labels)
 
 
-def _restrain(verdicts: pl.DataFrame, rule: Rule, chunk: Table) -> pl.DataFrame:
+def _restrain(predictions: pl.DataFrame, rule: Rule, chunk: Table) -> pl.DataFrame:
     """Withdraw suggestions that would break a rule about one row, and charges of misspelling against listed values."""
-    at = chunk.positions(verdicts["row"].to_numpy())
+    at = chunk.positions(predictions["row"].to_numpy())
     rows = Table(tuple(replace(column, codes=column.codes[at]) for column in chunk.columns), chunk.rows[at])
-    offered = Column("", verdicts["suggestion"], np.arange(len(at)))
+    offered = Column("", predictions["suggestion"], np.arange(len(at)))
     withdrawn = np.zeros(len(at), bool)
     for position in rule.columns:
         mended = replace(rows, columns=(*rows.columns[:position], offered, *rows.columns[position + 1 :]))
-        withdrawn |= (verdicts["column"] == position).to_numpy() & breaks(rule.predicates, mended)
-    verdicts = verdicts.with_columns(
-        suggestion=pl.when(pl.Series(~withdrawn)).then("suggestion"),
+        withdrawn |= (predictions["column"] == position).to_numpy() & breaks(rule.predicates, mended)
+    predictions = predictions.with_columns(
+        pl.when(pl.Series(~withdrawn)).then(pl.col("suggestion", "fix", "action")).name.keep(),
         confidence=pl.when(pl.Series(withdrawn)).then(0.0).otherwise("confidence"),
     )
     if rule.valid_values is None:
-        return verdicts
+        return predictions
     listed = rows.columns[rule.likeliest].texts().is_in(list(rule.valid_values)).fill_null(False)
-    return verdicts.remove(pl.lit(listed), pl.col("column") == rule.likeliest, pl.col("kind").is_in(MISSPELLINGS))
+    return predictions.remove(pl.lit(listed), pl.col("column") == rule.likeliest, pl.col("kind").is_in(MISSPELLINGS))
 
 
 def _charges(standing: Standing, chunk: Table) -> pl.DataFrame:
@@ -109,6 +117,8 @@ def _charges(standing: Standing, chunk: Table) -> pl.DataFrame:
             charge=probability if believed else pl.lit(DOUBTFUL),
             broken=pl.lit(f"breaks the {'rule' if believed else 'doubtful rule'} {rule.title}"),
             evidence="evidence",
+            rule_fix=pl.lit(OBEY.id(chunk.names[column])),
+            rule_action=pl.lit(OBEY.action(chunk.names[column])),
             offer=pl.when(pl.lit(likeliest and believed)).then("usual"),
             sure=pl.when("twin").then(BELIEF).otherwise(UNCONFIRMED * probability * blame),
             confirms=(blame >= CONFIRMING) & (standing.proven or not rule.paired),
@@ -117,7 +127,7 @@ def _charges(standing: Standing, chunk: Table) -> pl.DataFrame:
     return pl.concat(map(charge, rule.columns))
 
 
-def _choose_cells(charges: pl.DataFrame, verdicts: pl.DataFrame, labels: Labels) -> pl.DataFrame:
+def _choose_cells(charges: pl.DataFrame, predictions: pl.DataFrame, labels: Labels) -> pl.DataFrame:
     """Give each violation to its likeliest cell, and keep the gravest charge against each cell."""
     schema = {"row": pl.Int64, "column": pl.Int32, "known": pl.Float64}
     known = pl.DataFrame([(label.row, label.column, float(label.wrong)) for label in labels], schema, orient="row")
@@ -125,7 +135,7 @@ def _choose_cells(charges: pl.DataFrame, verdicts: pl.DataFrame, labels: Labels)
     return (
         charges.join(known, on=CELL, how="left")
         .filter(pl.col("known").ne_missing(0))
-        .join(verdicts.select(*CELL, "probability"), on=CELL, how="left")
+        .join(predictions.select(*CELL, "probability"), on=CELL, how="left")
         .with_columns(votes=(pl.col("votes").sum().over(CELL) + VOTES_FOR_SUSPECT * suspicion).round(6))
         .sort("votes", "column", descending=True)
         .unique(["row", "rule"], keep="first", maintain_order=True)
@@ -136,32 +146,41 @@ def _choose_cells(charges: pl.DataFrame, verdicts: pl.DataFrame, labels: Labels)
     )
 
 
-def _merge(verdicts: pl.DataFrame, charges: pl.DataFrame) -> pl.DataFrame:
+def _merge(predictions: pl.DataFrame, charges: pl.DataFrame) -> pl.DataFrame:
     # A doubtful rule speaks only of cells about which the model says nothing.
     believed = pl.col("believed")
-    charges = pl.concat([charges.filter(believed), charges.filter(~believed).join(verdicts, on=CELL, how="anti")])
+    charges = pl.concat([charges.filter(believed), charges.filter(~believed).join(predictions, on=CELL, how="anti")])
     before, confidence = pl.col("probability").fill_null(0), pl.col("confidence").fill_null(0)
     charge, offer, sure = pl.col("charge"), pl.col("offer"), pl.col("sure")
     after = 1 - (1 - before) * (1 - charge)
     ruled = charge.is_not_null() & ((charge > 0.5) | (before <= 0.5))
     replaced = offer.is_not_null() & (sure > confidence)
-    confirmed = pl.col("confirms") & (offer == pl.col("suggestion")) & (confidence > 0.5) & ~pl.col("guess")
+    confirmed = pl.col("confirms") & (offer == pl.col("suggestion")) & (confidence > 0.5)
     reasons = pl.col("broken") + pl.when(before > 0.5).then("; " + pl.col("reason")).otherwise(
         ": " + pl.col("evidence")
     )
-    merged = verdicts.join(charges, on=CELL, how="full", coalesce=True).select(
+    by_rule = (confirmed | replaced).fill_null(False)
+    new_confidence = (
+        pl.when(confirmed)
+        .then(pl.max_horizontal(confidence, pl.min_horizontal(after, 1 - (1 - confidence) * (1 - sure))))
+        .when(replaced)
+        .then(sure)
+        .otherwise(confidence)
+    )
+    band = pl.when(new_confidence >= MIN_CONFIDENCE).then(pl.lit("")).otherwise(pl.lit("-doubtful"))
+    merged = predictions.join(charges, on=CELL, how="full", coalesce=True).select(
         *CELL,
         probability=pl.coalesce(after, "probability"),
         kind=pl.when(ruled).then(pl.lit("rule")).otherwise("kind"),
         reason=pl.when(ruled).then(reasons).otherwise("reason"),
         suggestion=pl.when(replaced).then(offer).otherwise("suggestion"),
-        confidence=pl.when(confirmed)
-        .then(pl.max_horizontal(confidence, pl.min_horizontal(after, 1 - (1 - confidence) * (1 - sure))))
-        .when(replaced)
-        .then(sure)
-        .when(pl.col("probability").is_null())
-        .then(0.0)
-        .otherwise("confidence"),
-        guess=pl.when(replaced).then(False).otherwise(pl.col("guess").fill_null(False)),
+        confidence=new_confidence,
+        # The user's rule says that the value cannot be true.
+        change=pl.when(by_rule).then(pl.lit("correction")).otherwise(pl.col("change").fill_null("replacement")),
+        detector=pl.when(by_rule | pl.col("detector").is_null()).then(pl.lit(RULES)).otherwise("detector"),
+        fix=pl.when(by_rule).then(pl.col("rule_fix") + band).otherwise("fix"),
+        action=pl.when(by_rule).then("rule_action").otherwise("action"),
+        whole_row=pl.col("whole_row").fill_null(False) & ~by_rule,
+        fallback="fallback",
     )
-    return merged.cast(VERDICTS).sort(CELL)
+    return merged.cast(PREDICTIONS).sort(CELL)

@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.detect.lessons import Lessons
-from cellmend.detect.verdicts import Opinion, Opinions
+from cellmend.detect.label_index import LabelIndex
+from cellmend.detect.legacy import Opinion, Opinions
 from cellmend.profile.table import Profile
 from cellmend.profile.tally import ranks
 from cellmend.table import Bools, Floats, Ints, Kind, Table
@@ -83,13 +83,13 @@ class Trust:
     beliefs: dict[str, tuple[str, float, str]]
 
     @classmethod
-    def learn(cls, profile: Profile, lessons: tuple[Lessons, ...], checked: Table) -> Iterator[Self]:
+    def learn(cls, profile: Profile, lessons: tuple[LabelIndex, ...], checked: Table) -> Iterator[Self]:
         contested = [
             at
             for at, each in enumerate(lessons)
             if sum(label.wrong for label in each.labels) >= max(LEAST_CORRECTIONS, LEAST_CORRECTED * len(each.labels))
         ]
-        ids = profile.census.encode(profile.census.sample) if contested else []
+        ids = profile.table_counts.encode(profile.table_counts.sample) if contested else []
         for target in contested:
             for key, source in _designs(profile, ids, target, contested):
                 if beliefs := _beliefs(profile, ids, lessons[target], checked, key, source, target):
@@ -134,11 +134,11 @@ def _designs(profile: Profile, ids: list[Ints], target: int, contested: list[int
 
 
 def _beliefs(
-    profile: Profile, ids: list[Ints], lessons: Lessons, checked: Table, key: int, source: int, target: int
+    profile: Profile, ids: list[Ints], lessons: LabelIndex, checked: Table, key: int, source: int, target: int
 ) -> dict[str, tuple[str, float, str]] | None:
-    column, things, names = profile.columns[target], profile.columns[key], profile.census.names
+    column, things, names = profile.columns[target], profile.columns[key], profile.table_counts.names
     filled = (ids[target] != column.blank) & (ids[key] != things.blank)
-    radix = profile.census.radix(target)
+    radix = profile.table_counts.radix(target)
     claims, claim = np.unique(ids[key][filled] * radix + ids[target][filled], return_inverse=True)
     shapes = np.unique(column.known.shapes[claims % radix], return_inverse=True)[1]
     reports = _Reports(ids[key][filled], ids[source][filled], claim, *np.divmod(claims, radix), shapes)
@@ -147,7 +147,7 @@ def _beliefs(
     told = {thing_of[label.row]: label.truth for label in lessons.labels}
     if any(told[thing_of[label.row]] != label.truth for label in lessons.labels):
         return None
-    truths = np.full(profile.census.radix(key), -1)
+    truths = np.full(profile.table_counts.radix(key), -1)
     truths[list(told)] = column.vocabulary.ids(told.values())
 
     def predicted(fold: Ints) -> Ints:

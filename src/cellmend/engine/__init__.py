@@ -1,7 +1,8 @@
 """The default model: count a table, learn from the counts and any labels, then judge it chunk by chunk."""
 
-from cellmend.engine.model import Model, learn
+from cellmend.engine.model import FastModel, learn
 from cellmend.engine.sampling import choose_rows
-from cellmend.profile.census import Census, Chunks, ValueCounts, count
+from cellmend.engine.setup import DEFAULT, Setup
+from cellmend.profile.table_counts import Chunks, TableCounts, ValueCounts, count
 
-__all__ = ["Census", "Chunks", "Model", "ValueCounts", "choose_rows", "count", "learn"]
+__all__ = ["DEFAULT", "Chunks", "FastModel", "Setup", "TableCounts", "ValueCounts", "choose_rows", "count", "learn"]

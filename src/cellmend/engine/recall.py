@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.defaults import MIN_PROBABILITY
-from cellmend.detect.verdicts import Judge
+from cellmend.detect.predictions import Predictor
 from cellmend.noise.augment import augment
 from cellmend.noise.policy import Policy
 from cellmend.table import Table
@@ -17,26 +17,26 @@ MOST_CELLS = 100_000
 MOST_UNNOTICED = 0.5
 
 
-def missed_share(sample: Table, whole: bool, policy: Policy, judge: Judge, seed: int) -> float:
+def missed_share(sample: Table, whole: bool, policy: Policy, predictor: Predictor, seed: int) -> float:
     """The share of the errors that are too doubtful to be listed, or are not suspected at all.
 
     The verdicts on a sample that is the `whole` table are at hand already.
     """
     if not whole:
         sample = sample.take(np.arange(len(sample))[:: 1 + len(sample) * len(sample.columns) // MOST_CELLS])
-    verdicts = judge.verdicts(sample, True)
-    found = verdicts.filter(pl.col("probability") > MIN_PROBABILITY)
+    predictions = predictor.predict(sample, True)
+    found = predictions.filter(pl.col("probability") > MIN_PROBABILITY)
     listed = float(found["probability"].sum())
     # Formats and blanks are found wherever they occur, so only the other errors have unseen kin.
     slips = found.filter(~pl.col("kind").is_in(["format", "missing"]))
     unnoticed = (
-        min(_unnoticed(sample, slips, policy, judge, seed), MOST_UNNOTICED) if slips.height and len(policy) else 0
+        min(_unnoticed(sample, slips, policy, predictor, seed), MOST_UNNOTICED) if slips.height and len(policy) else 0
     )
-    missed = float(verdicts["probability"].sum()) - listed + slips.height * unnoticed / (1 - unnoticed)
+    missed = float(predictions["probability"].sum()) - listed + slips.height * unnoticed / (1 - unnoticed)
     return missed / (missed + listed + 1)
 
 
-def _unnoticed(sample: Table, found: pl.DataFrame, policy: Policy, judge: Judge, seed: int) -> float:
+def _unnoticed(sample: Table, found: pl.DataFrame, policy: Policy, predictor: Predictor, seed: int) -> float:
     """Make errors by Algorithm 4, in the columns that have them, and give the share that the judge lets pass."""
     rng = np.random.default_rng(seed)
     rows, columns = rng.integers(len(sample), size=TRIALS), rng.choice(found["column"].to_numpy(), TRIALS)
@@ -52,7 +52,7 @@ def _unnoticed(sample: Table, found: pl.DataFrame, policy: Policy, judge: Judge,
         cells[columns[at]][at] = text
     probes = Table.from_frame(pl.DataFrame({str(at): texts for at, texts in enumerate(cells)}), 0, sample.names)
     caught = set(
-        judge.verdicts(probes, False)
+        predictor.predict(probes, False)
         .filter(pl.col("probability") > MIN_PROBABILITY)
         .select("row", "column")
         .iter_rows()

@@ -10,12 +10,12 @@ from collections import Counter
 
 import numpy as np
 
-from cellmend.profile.census import Census
 from cellmend.profile.groups import Groups
 from cellmend.profile.letters import FOREIGN, Letters
-from cellmend.profile.placeholders import placeholder
+from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.tally import Tally, scramble
 from cellmend.table import Bools, Floats, Ints, Labels, Table
+from cellmend.types.placeholders import placeholder
 
 # What a family keeps of its worth after a label that confirms a cell, and after one that corrects it.
 AFTER_CONFIRMED, AFTER_CORRECTED = 0.35, 0.75
@@ -41,18 +41,18 @@ _SIZES = (1, 13, 32, 100, 10_000)
 _BLANK, _FOREIGN, _RARE, _CONTRADICTED = range(1, 5)
 
 
-def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[int]:
-    sample = census.sample
+def choose_rows(table_counts: TableCounts, labels: Labels, checked: Table, n: int) -> list[int]:
+    sample = table_counts.sample
     if not len(sample):
         return []
-    ids = census.encode(sample)
+    ids = table_counts.encode(sample)
     contradicted = np.zeros((len(ids), len(sample)), bool)
     contested, disputes = [], []
-    for dependency, pairs in zip(census.dependencies, census.pairs, strict=True):
+    for dependency, pairs in zip(table_counts.dependencies, table_counts.pairs, strict=True):
         if len(dependency.key) > 1 or dependency.strength < LEAST_STRENGTH:
             continue
-        groups = Groups.of(census, dependency, pairs)
-        at = groups.sizes.find(census.key_codes(dependency.key, ids))
+        groups = Groups.of(table_counts, dependency, pairs)
+        at = groups.sizes.find(table_counts.key_codes(dependency.key, ids))
         leading, filled = groups.leader_counts[0, at], groups.filled(at)
         if groups.purity > CONTESTED[0]:
             contradicted[dependency.target] |= (leading > AGREED * (filled + 1)) & (
@@ -62,7 +62,7 @@ def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[
             contested.append(at)
             # One label settles a whole group, which is worth most where its rows agree least.
             disputes.append(1 - leading / (filled + groups.blanks[at] + 1))
-    families, worth = _families(census, ids, contradicted, labels)
+    families, worth = _families(table_counts, ids, contradicted, labels)
     places = np.array(contested).reshape(len(contested), len(sample))
     fresh = np.ones(len(sample)) + DISPUTE * np.mean(disputes or [0], axis=0)
 
@@ -80,7 +80,7 @@ def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[
         if row in place:
             spend(place[row])
 
-    jitter = 1 + 0.05 * (scramble(sample.rows, census.seed) / 2.0**63)
+    jitter = 1 + 0.05 * (scramble(sample.rows, table_counts.seed) / 2.0**63)
     chosen = []
     for _ in range(min(n, int((fresh > 0).sum()))):
         row = int(np.argmax(np.where(fresh > 0, worth[families].sum(0) * jitter * fresh, -1)))
@@ -90,13 +90,17 @@ def choose_rows(census: Census, labels: Labels, checked: Table, n: int) -> list[
     return chosen
 
 
-def _families(census: Census, ids: list[Ints], contradicted: Bools, labels: Labels) -> tuple[Ints, Floats]:
+def _families(table_counts: TableCounts, ids: list[Ints], contradicted: Bools, labels: Labels) -> tuple[Ints, Floats]:
     """Each sampled cell's family, by [column, row], and the worth of each family."""
     families, worth, offset = [], [], 0
     converted = Counter(
-        label.column for label in labels if label.wrong and label.truth not in census.vocabularies[label.column].index
+        label.column
+        for label in labels
+        if label.wrong and label.truth not in table_counts.vocabularies[label.column].index
     )
-    for position, (vocabulary, held, conflicts) in enumerate(zip(census.vocabularies, ids, contradicted, strict=True)):
+    for position, (vocabulary, held, conflicts) in enumerate(
+        zip(table_counts.vocabularies, ids, contradicted, strict=True)
+    ):
         distinct, cells, counts = np.unique(held, return_inverse=True, return_counts=True)
         texts = [vocabulary.texts[at] for at in distinct.tolist()]
         kinds = _kinds(texts, counts)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from cellmend.detect.evidence.examine import Examined, Screening
-from cellmend.detect.knowledge import Knowledge
-from cellmend.detect.lessons import learn_lessons
+from cellmend.detect.label_index import index_labels
+from cellmend.detect.state import FittedState
 from cellmend.noise.channel import Channel
 from cellmend.noise.weak import weak_repairs
 from cellmend.profile.near import distances
@@ -18,15 +18,15 @@ EXAMPLES = 150
 WEAK_CELLS = 10_000
 
 
-def study(profile: Profile, labels: Labels, checked: Table) -> tuple[Knowledge, Examined]:
-    sample = profile.census.sample
+def study(profile: Profile, labels: Labels, checked: Table) -> tuple[FittedState, Examined]:
+    sample = profile.table_counts.sample
     missing = np.flatnonzero(~np.isin(checked.rows, sample.rows))
     if len(missing):
         sample = Table.concat([sample, checked.take(missing)])
     examples = [(label.truth, label.value) for label in labels if label.wrong][:EXAMPLES]
     examples += _weak_examples(profile, EXAMPLES - len(examples))
-    knowledge = Knowledge(profile, Channel.learn(examples), learn_lessons(profile, labels, checked))
-    return knowledge, Screening.of(knowledge, sample, counted=True).examine()
+    state = FittedState(profile, Channel.learn(examples), index_labels(profile, labels, checked))
+    return state, Screening.of(state, sample, counted=True).examine()
 
 
 def _weak_examples(profile: Profile, wanted: int) -> list[tuple[str, str]]:
@@ -36,9 +36,9 @@ def _weak_examples(profile: Profile, wanted: int) -> list[tuple[str, str]]:
         for column in profile.columns
         for value in column.misspelt[:: 1 + len(column.misspelt) // EXAMPLES].tolist()
     ]
-    sample = profile.census.sample
+    sample = profile.table_counts.sample
     if len(sample) > (rows := max(WEAK_CELLS // len(sample.columns), 200)):
-        sample = sample.take(np.argsort(scramble(sample.rows, profile.census.seed))[:rows])
+        sample = sample.take(np.argsort(scramble(sample.rows, profile.table_counts.seed))[:rows])
     texts = [column.values.to_list() for column in sample.columns]
     imputed = [
         (each.imputed, texts[each.column][sample.columns[each.column].codes[each.position]] or "")

@@ -24,7 +24,7 @@ from cellmend.sources.source import Batch, named_frame
 from cellmend.sources.text.file import EncodingError
 from cellmend.table import EDITS, public_names
 
-VERSION = 1
+VERSIONS = {"labels": 1, "findings": 1, "decisions": 2}
 MARK = re.compile(r"cellmend (\w+) v(\d+)", re.IGNORECASE)
 EXACT = re.compile(r'\[(null|").*(null|")\]', re.DOTALL)  # What the last column holds.
 NEGATIVE = r"^-[0-9]+(\.[0-9]+)?$"  # Starts like a formula, but is safe.
@@ -33,7 +33,7 @@ DAMAGED = "the last column is damaged; it must stay as cellmend wrote it"
 
 
 def write_worksheet(path: PathLike, kind: str, lines: pl.DataFrame, exact: pl.DataFrame) -> None:
-    names = public_names([*lines.columns, f"cellmend {kind} v{VERSION}"])
+    names = public_names([*lines.columns, f"cellmend {kind} v{VERSIONS[kind]}"])
     write_inert(path, named_frame([*lines, _as_json(exact)], names))
 
 
@@ -128,7 +128,7 @@ class Worksheet:
             found, version = marks[self.mark].groups()
             if found.lower() != kind:
                 raise InputError(f"{self.name} holds {found}, not {kind}; give it to the option or command for those")
-            if int(version) > VERSION:
+            if int(version) > VERSIONS[kind]:
                 raise InputError(f"{self.name} is in format {version}, from a newer cellmend; upgrade to read it")
         for name in required:
             if name not in self.positions:

@@ -7,7 +7,7 @@ import polars as pl
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from cellmend.decide import MIN_CONFIDENCE, Policy, decide, gather_suspects
+from cellmend.decide import MIN_CONFIDENCE, Policy, decide, findings_of, gather_suspects
 from cellmend.ml.replay import Replay
 from cellmend.ml.sheet import as_frame, seed_of
 from cellmend.sources import Source, open_table
@@ -57,7 +57,9 @@ class Cleaner(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
     def _judge(self, X: Any) -> tuple[Source, pl.DataFrame]:
         check_is_fitted(self, "replay_")
         source, table = _read(validate_data(self, as_frame(X), skip_check_array=True, reset=False))
-        return source, decide(gather_suspects(table, self.replay_.verdicts(table)), (), self.policy_, source)
+        return source, findings_of(
+            decide(gather_suspects(table, self.replay_.predict(table)), (), self.policy_, source)
+        )
 
 
 def _read(frame: Any) -> tuple[Source, Table]:

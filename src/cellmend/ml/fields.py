@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cellmend.profile.numbers import parse
-from cellmend.profile.placeholders import NULL, WORD, placeholder
 from cellmend.table import Bools, Floats
+from cellmend.types.placeholders import NULL, WORD, placeholder
 
 Texts = NDArray[np.object_]
 

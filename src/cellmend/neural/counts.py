@@ -7,9 +7,9 @@ import numpy as np
 
 from cellmend.neural.rows import Rows
 from cellmend.noise.weak import agreements
-from cellmend.profile.census import Census
 from cellmend.profile.letters import DIGIT, FOREIGN, LOWER, UPPER, Letters
 from cellmend.profile.ngrams import Trigrams
+from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.tally import Tally
 from cellmend.table import Floats, Ints
 
@@ -22,11 +22,11 @@ SMOOTHING = 0.3
 LOG_SCALE = 0.3
 
 
-def choose_partners(census: Census) -> Ints:
+def choose_partners(table_counts: TableCounts) -> Ints:
     """For each column the other columns, best predictor first, so that a place means the same in every column."""
-    width = len(census.names)
-    agreement = agreements(np.column_stack(census.encode(census.sample)))
-    for dependency in census.dependencies:
+    width = len(table_counts.names)
+    agreement = agreements(np.column_stack(table_counts.encode(table_counts.sample)))
+    for dependency in table_counts.dependencies:
         if len(dependency.key) == 1:
             agreement[dependency.key[0], dependency.target] += dependency.strength
     kept = min(width - 1, MOST_PARTNERS, max(MOST_PAIRS // width, 3))
@@ -35,7 +35,7 @@ def choose_partners(census: Census) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class _Pairs:
-    """Counts of (partner id, own id). They cover the whole table if the census made them, and else its sample."""
+    """Counts of (partner id, own id). They cover the whole table if counting it made them, and else its sample."""
 
     pairs: Tally
     sizes: Ints
@@ -44,28 +44,30 @@ class _Pairs:
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    census: Census
+    table_counts: TableCounts
     partners: Ints
     pairs: tuple[tuple[_Pairs, ...], ...]
     formats: tuple[tuple[Trigrams, Trigrams], ...]
 
     @classmethod
-    def of(cls, census: Census, partners: Ints) -> Self:
-        known = {(d.key, d.target): tally for d, tally in zip(census.dependencies, census.pairs, strict=True)}
-        ids = census.encode(census.sample)
+    def of(cls, table_counts: TableCounts, partners: Ints) -> Self:
+        known = {
+            (d.key, d.target): tally for d, tally in zip(table_counts.dependencies, table_counts.pairs, strict=True)
+        }
+        ids = table_counts.encode(table_counts.sample)
 
         def pairs(partner: int, column: int) -> _Pairs:
-            whole, radix = known.get(((partner,), column)), census.radix(column)
+            whole, radix = known.get(((partner,), column)), table_counts.radix(column)
             tally = whole or Tally.of(ids[partner] * radix + ids[column])
-            sizes = np.bincount(tally.keys // radix, tally.counts, census.radix(partner)).astype(np.int32)
+            sizes = np.bincount(tally.keys // radix, tally.counts, table_counts.radix(partner)).astype(np.int32)
             return _Pairs(tally, sizes, whole is not None)
 
         formats = []
-        for vocabulary in census.vocabularies:
+        for vocabulary in table_counts.vocabularies:
             letters, weights = Letters.of(vocabulary.texts), vocabulary.counts.astype(float)
             formats.append((Trigrams.of(letters, weights), Trigrams.of(_symbolic(letters), weights)))
         counted = tuple(tuple(pairs(partner, at) for partner in row) for at, row in enumerate(partners.tolist()))
-        return cls(census, partners, counted, tuple(formats))
+        return cls(table_counts, partners, counted, tuple(formats))
 
     def describe(self, rows: Rows, column: int) -> Floats:
         """For each cell of a column: its 3-gram, its symbolic 3-gram, its frequency and then its co-occurrences."""
@@ -80,20 +82,20 @@ class Counts:
 
     def frequency(self, rows: Rows, column: int) -> Ints:
         """How many other rows hold each cell's value."""
-        counts = np.append(self.census.vocabularies[column].counts, 0)
+        counts = np.append(self.table_counts.vocabularies[column].counts, 0)
         return np.maximum(counts[rows.ids[:, column]] - self._own(rows, column), 0)  # type: ignore[no-any-return]
 
     def lifts(self, rows: Rows, column: int) -> Floats:
         """[row, partner]: the log of how much likelier the value is beside the partner's value than at large."""
         together, others = self.beside(rows, column)
-        share = np.maximum(self.frequency(rows, column), 1)[:, None] / self.census.size
+        share = np.maximum(self.frequency(rows, column), 1)[:, None] / self.table_counts.size
         return np.log((together / share + SMOOTHING) / (others + SMOOTHING))
 
     def beside(self, rows: Rows, column: int) -> tuple[Ints, Ints]:
         """[row, partner]: how many other rows hold both the value and the partner's, and how many the partner's."""
         together, others = np.zeros((2, len(rows), self.partners.shape[1]), np.int32)
-        sampled, own = np.isin(rows.numbers, self.census.sample.rows), self._own(rows, column)
-        radix, values = self.census.radix(column), rows.ids[:, column]
+        sampled, own = np.isin(rows.numbers, self.table_counts.sample.rows), self._own(rows, column)
+        radix, values = self.table_counts.radix(column), rows.ids[:, column]
         for place, (partner, counted) in enumerate(zip(self.partners[column], self.pairs[column], strict=True)):
             keys = rows.ids[:, partner].astype(np.int64)
             in_group = self._own(rows, partner) & (sampled | counted.whole)

@@ -19,20 +19,20 @@ VERSION = 1
 
 def fit(
     name: str,
-    census: engine.Census,
+    table_counts: engine.TableCounts,
     labels: Labels,
     checked: Table,
     rules: Sequence[Rule] = (),
     embeddings: Path | None = None,
 ) -> Neural:
-    """Fit "holodetect" or "deeprepair" with the census's seed. Only the latter takes pretrained `embeddings`."""
+    """Fit "holodetect" or "deeprepair" with the counts' seed. Only the latter takes pretrained `embeddings`."""
     if name == "holodetect":
-        return holodetect.HoloDetect.fit(census, labels, checked, rules)
-    return deeprepair.DeepRepair.fit(census, labels, checked, embeddings)
+        return holodetect.HoloDetect.fit(table_counts, labels, checked, rules)
+    return deeprepair.DeepRepair.fit(table_counts, labels, checked, embeddings)
 
 
 def pack(model: Neural) -> tuple[dict[str, Any], Arrays]:
-    """What the model learned, as JSON and arrays. The census, labels and rules are not in it."""
+    """What the model learned, as JSON and arrays. The counts, labels and rules are not in it."""
     arrays: Arrays = {}
     return {"version": VERSION, "learned": flatten(model.learned, arrays, "learned")}, arrays
 
@@ -41,15 +41,15 @@ def unpack(
     name: str,
     plain: dict[str, Any],
     arrays: Arrays,
-    census: engine.Census,
+    table_counts: engine.TableCounts,
     labels: Labels,
     checked: Table,
     rules: Sequence[Rule] = (),
 ) -> Neural:
     """Undo `pack`, given what the model was fitted to. One stored by a release with other networks is refitted."""
     if plain["version"] != VERSION:
-        return fit(name, census, labels, checked, rules)
-    default = engine.learn(census, labels, checked)
+        return fit(name, table_counts, labels, checked, rules)
+    default = engine.learn(table_counts, labels, checked)
     if name == "holodetect":
         learned = rebuild(holodetect.Learned, plain["learned"], arrays)
         return holodetect.HoloDetect(default, tuple(rules), learned)

@@ -9,7 +9,7 @@ from cellmend.errors import InputError
 from cellmend.neural.rows import Rows
 from cellmend.neural.spoiler import Example
 from cellmend.noise.weak import ACCEPT, weak_repairs
-from cellmend.profile.census import Census
+from cellmend.profile.table_counts import TableCounts
 from cellmend.table import Bools, Floats, Ints, Labels, Table
 
 # What is known of a cell. The user said CORRECT or WRONG, weak supervision said IMPUTED, and MADE is manufactured.
@@ -44,13 +44,14 @@ class Pool:
     rates: Floats
 
     @classmethod
-    def gather(cls, census: Census, labels: Labels, checked: Table, rng: np.random.Generator) -> Self:
-        if census.size < FEWEST_ROWS or len(census.names) < 2:
+    def gather(cls, table_counts: TableCounts, labels: Labels, checked: Table, rng: np.random.Generator) -> Self:
+        if table_counts.size < FEWEST_ROWS or len(table_counts.names) < 2:
             raise InputError(
-                f"a table of {census.size} rows and {len(census.names)} columns is too small to train a network on "
+                f"a table of {table_counts.size} rows and {len(table_counts.names)} columns "
+                "is too small to train a network on "
                 f"(it needs {FEWEST_ROWS} rows and 2 columns): use the default model"
             )
-        sample, width = census.sample, len(census.names)
+        sample, width = table_counts.sample, len(table_counts.names)
         checked = checked.take(rng.permutation(len(checked))[: MOST_CHECKED_CELLS // width])
         free = rng.permutation(np.flatnonzero(~np.isin(sample.rows, checked.rows)))
         unchecked = sample.take(free[: max(MOST_PRESUMED_CELLS // width, FEWEST_PRESUMED_ROWS)])
@@ -59,7 +60,7 @@ class Pool:
         held_out = np.concatenate([np.arange(len(part)) < round(HOLD_OUT * len(part)) for part in (checked, unchecked)])
 
         status, doubted, weak = np.full((len(table), width), PRESUMED), np.zeros(width), []
-        for position, example, borne_out in _vetted_repairs(Rows.of(census, sample), labels):
+        for position, example, borne_out in _vetted_repairs(Rows.of(table_counts, sample), labels):
             doubted[example.column] += 1
             weak.append(example)
             if (at := place.get(int(sample.rows[position]))) is not None:
@@ -77,15 +78,15 @@ class Pool:
         wrong, copy = np.unique(np.array([at for at, _ in corrections], np.int64), return_inverse=True)
         columns = np.array([example.column for _, example in corrections], np.int64)
         everyone = np.r_[np.arange(len(table)), wrong]
-        rows = Rows.of(census, table).take(everyone)
+        rows = Rows.of(table_counts, table).take(everyone)
         rows = rows.edit(len(table) + copy, columns, [example.truth for _, example in corrections])
         status = np.vstack([status, np.where(status[wrong] == WRONG, CORRECT, UNKNOWN)])
         return cls(rows, status, held_out[everyone], tuple(corrections), tuple(examples), rates)
 
 
-def randomness(census: Census) -> np.random.Generator:
+def randomness(table_counts: TableCounts) -> np.random.Generator:
     """Every model draws its pool from this first, so all learn the same policy from the same table and labels."""
-    return np.random.default_rng(census.seed % 2**64)
+    return np.random.default_rng(table_counts.seed % 2**64)
 
 
 def _vetted_repairs(sample: Rows, labels: Labels) -> list[tuple[int, Example, bool]]:
@@ -93,7 +94,7 @@ def _vetted_repairs(sample: Rows, labels: Labels) -> list[tuple[int, Example, bo
 
     Repairs are tested together with those of the same column that are, like them, respellings or not.
     """
-    repairs = weak_repairs(sample.census.sample, BORNE_OUT_ACCEPT)
+    repairs = weak_repairs(sample.table_counts.sample, BORNE_OUT_ACCEPT)
     examples = [Example(column, imputed, sample.text(position, column)) for position, column, imputed, _ in repairs]
     groups = [(example.column, int(example.alike)) for example in examples]
     wrong = {(label.row, label.column): label.wrong for label in labels}

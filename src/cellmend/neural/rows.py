@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from cellmend.profile.census import Census
+from cellmend.profile.table_counts import TableCounts
 from cellmend.table import Ints, Table
 
 # Cells that are described at once, at about 700 bytes each.
@@ -18,14 +18,14 @@ NAMING = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """The arrays are [row, column]. `codes` index each column's `texts`, and `ids` its vocabulary in the census.
+    """The arrays are [row, column]. `codes` index each column's `texts`, and `ids` its vocabulary.
 
-    `counted` holds the ids with which the row entered the census, and `numbers` its row number there; both are -1
+    `counted` holds the ids with which the row was counted, and `numbers` its row number there; both are -1
     for a row that did not. A changed copy keeps them, so that every count can leave out the original. Otherwise a
     network would learn to spot manufactured errors by their absence from the counts.
     """
 
-    census: Census
+    table_counts: TableCounts
     texts: tuple[list[str], ...]
     codes: Ints
     ids: Ints
@@ -33,15 +33,15 @@ class Rows:
     numbers: Ints
 
     @classmethod
-    def of(cls, census: Census, table: Table, counted: bool = True) -> Self:
-        """Unless `counted` says that the census is of this very table, the rows that it counted are sought out."""
-        ids = _encode(census, table)
+    def of(cls, table_counts: TableCounts, table: Table, counted: bool = True) -> Self:
+        """Unless `counted` says that the counts are of this very table, the counted rows are sought out."""
+        ids = _encode(table_counts, table)
         return cls(
-            census,
+            table_counts,
             tuple(column.distinct() for column in table.columns),
             np.column_stack([column.codes for column in table.columns]).astype(np.int32),
             ids,
-            *((ids, table.rows) if counted else _recognise(census, ids)),
+            *((ids, table.rows) if counted else _recognise(table_counts, ids)),
         )
 
     def __len__(self) -> int:
@@ -72,7 +72,7 @@ class Rows:
 
     def take(self, positions: Ints) -> "Rows":
         arrays = (array[positions] for array in (self.codes, self.ids, self.counted, self.numbers))
-        return Rows(self.census, self.texts, *arrays)
+        return Rows(self.table_counts, self.texts, *arrays)
 
     def parts(self) -> Iterator["Rows"]:
         """The rows in parts of bounded size: at least one, which may be empty."""
@@ -86,7 +86,7 @@ class Rows:
             index: dict[str, int] = {}
             added = np.array([index.setdefault(new[each], len(index)) for each in at.tolist()])
             codes[positions[at], column] = len(texts[column]) + added
-            ids[positions[at], column] = self.census.vocabularies[column].ids(index)[added]
+            ids[positions[at], column] = self.table_counts.vocabularies[column].ids(index)[added]
             texts[column] = texts[column] + list(index)
         return replace(self, texts=tuple(texts), codes=codes, ids=ids)
 
@@ -94,20 +94,20 @@ class Rows:
         columns = [
             pl.Series(str(at), texts, pl.String).gather(self.codes[:, at]) for at, texts in enumerate(self.texts)
         ]
-        return Table.from_frame(pl.DataFrame(columns), self.numbers, self.census.names)
+        return Table.from_frame(pl.DataFrame(columns), self.numbers, self.table_counts.names)
 
 
-def _encode(census: Census, table: Table) -> Ints:
-    return np.column_stack(census.encode(table)).astype(np.int32)
+def _encode(table_counts: TableCounts, table: Table) -> Ints:
+    return np.column_stack(table_counts.encode(table)).astype(np.int32)
 
 
-def _recognise(census: Census, ids: Ints) -> tuple[Ints, Ints]:
+def _recognise(table_counts: TableCounts, ids: Ints) -> tuple[Ints, Ints]:
     """`counted` and `numbers` for another table's rows, known by a value that names a row or else by all their cells.
 
     The next export often repeats rows. Counted against itself, each would seem to have copied its unique values.
     """
-    sample, named, at = _encode(census, census.sample), np.zeros(len(ids), bool), np.full(len(ids), -1)
-    for column, vocabulary in enumerate(census.vocabularies):
+    sample, named, at = _encode(table_counts, table_counts.sample), np.zeros(len(ids), bool), np.full(len(ids), -1)
+    for column, vocabulary in enumerate(table_counts.vocabularies):
         if np.mean(vocabulary.counts == 1) >= NAMING:
             once = np.append(vocabulary.counts == 1, False)[ids[:, column]]
             named |= once
@@ -117,7 +117,7 @@ def _recognise(census: Census, ids: Ints) -> tuple[Ints, Ints]:
     at = np.where(same < 0, at, same)
     # A row that is named but not in the sample is presumed to have been counted as it is now.
     counted = np.where((at >= 0)[:, None], sample[at], np.where(named[:, None], ids, -1))
-    return counted, np.where(at >= 0, census.sample.rows[at], -1)
+    return counted, np.where(at >= 0, table_counts.sample.rows[at], -1)
 
 
 def _places(known: Ints, asked: Ints) -> Ints:

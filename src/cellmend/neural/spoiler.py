@@ -8,8 +8,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from cellmend.noise.policy import Policy
-from cellmend.profile.census import Census
 from cellmend.profile.letters import LONGEST
+from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Floats
 
@@ -48,19 +48,19 @@ class Spoiler:
     own_shares: Floats
 
     @classmethod
-    def learn(cls, census: Census, examples: Sequence[Example]) -> Self:
-        seen = np.zeros((len(census.names), len(UNSEEN)))
-        edits: list[list[tuple[str, str]]] = [[] for _ in census.names]
+    def learn(cls, table_counts: TableCounts, examples: Sequence[Example]) -> Self:
+        seen = np.zeros((len(table_counts.names), len(UNSEEN)))
+        edits: list[list[tuple[str, str]]] = [[] for _ in table_counts.names]
         for example in examples:
-            kind = _kind(census.vocabularies[example.column], example)
+            kind = _kind(table_counts.vocabularies[example.column], example)
             seen[example.column, kind] += 1
             if kind == EDIT:
                 edits[example.column].append((example.truth, example.value))
         overall = seen.sum(axis=0) + UNSEEN
         kinds = seen + LIKE_THE_TABLE * overall / overall.sum()
         return cls(
-            census.vocabularies,
-            tuple(np.cumsum(each.counts) / each.counts.sum() for each in census.vocabularies),
+            table_counts.vocabularies,
+            tuple(np.cumsum(each.counts) / each.counts.sum() for each in table_counts.vocabularies),
             kinds / kinds.sum(axis=1, keepdims=True),
             Policy.learn(edit for listed in edits for edit in listed),
             tuple(map(Policy.learn, edits)),

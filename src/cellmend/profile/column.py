@@ -12,9 +12,12 @@ from cellmend.profile.letters import Letters
 from cellmend.profile.near import NearIndex, distances, pick, slip_log_probability
 from cellmend.profile.numbers import Numbers, decimals, parse
 from cellmend.profile.tally import ranks
-from cellmend.profile.traits import BATCH, Described, Norms
+from cellmend.profile.traits import BATCH, Norms, ValueFeatures
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Column, Floats, Ints
+from cellmend.types import ColumnType, infer_type, sample_column
+
+Types = tuple[type[ColumnType], ...]
 
 # The share of cells taken to be mistyped before the table has been judged.
 TYPO_RATE = 0.02
@@ -47,14 +50,21 @@ _AVERAGED = (
 class ColumnProfile:
     """`known` describes the vocabulary's texts, and `size` counts the table's rows."""
 
+    name: str
     vocabulary: Vocabulary
     size: int
+    type: ColumnType
+    declared: bool
     norms: Norms
-    known: Described
+    known: ValueFeatures
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, size: int) -> Self:
-        return cls(vocabulary, size, *Norms.of(vocabulary))
+    def of(
+        cls, name: str, vocabulary: Vocabulary, size: int, more: Types = (), declared: ColumnType | None = None
+    ) -> Self:
+        """`more` are the user's own types to try. A `declared` type is taken without inference."""
+        kind = declared or infer_type(sample_column(name, vocabulary.texts, vocabulary.weights.tolist()), more)
+        return cls(name, vocabulary, size, kind, declared is not None, *Norms.of(vocabulary))
 
     @property
     def numbers(self) -> Numbers:
@@ -131,7 +141,7 @@ class ColumnProfile:
             "unseen": float(shares @ (traits["unseen_trigrams"] > 0)),
         }
 
-    def log_share(self, described: Described, ids: Ints, counts: Ints) -> Floats:
+    def log_share(self, described: ValueFeatures, ids: Ints, counts: Ints) -> Floats:
         """The log chance that a correct cell holds each text, given that `counts` other cells do."""
         new = np.log(self.novelty) + described.traits["log_probability"][ids]
         return np.asarray(np.where(counts > 0, np.log(np.maximum(counts - 0.5, 0.5) / (self.size + 1)), new))
@@ -140,7 +150,7 @@ class ColumnProfile:
     def near(self) -> NearIndex:
         return NearIndex.of(Letters.of(self.known.texts))
 
-    def neighbours(self, described: Described, ids: Ints) -> tuple[Ints, Ints]:
+    def neighbours(self, described: ValueFeatures, ids: Ints) -> tuple[Ints, Ints]:
         """Pairs of one of `ids` and the id of a text, no rarer, that is spelt nearly the same."""
         if self.novelty > SCATTERED:
             ids = ids[(described.traits["digits"][ids] < 0.6) | (described.traits["layout_share"][ids] < 0.01)]

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.profile.census import Census
 from cellmend.profile.dependencies import Dependency
+from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.tally import Tally, ranks, run_lengths, run_starts
 from cellmend.table import Bools, Floats, Ints
 
@@ -44,8 +44,8 @@ class Groups:
     clarity: float
 
     @classmethod
-    def of(cls, census: Census, dependency: Dependency, pairs: Tally) -> Self:
-        vocabulary, radix = census.vocabularies[dependency.target], census.radix(dependency.target)
+    def of(cls, table_counts: TableCounts, dependency: Dependency, pairs: Tally) -> Self:
+        vocabulary, radix = table_counts.vocabularies[dependency.target], table_counts.radix(dependency.target)
         keys, values = np.divmod(pairs.keys, radix)
         starts = run_starts(keys)
         group = np.repeat(np.arange(len(starts)), run_lengths(starts, len(keys)))
@@ -61,14 +61,14 @@ class Groups:
         leaders, leader_counts = np.full((2, len(starts) + 1), -1), np.zeros((2, len(starts) + 1), np.int64)
         leaders[place, group[first]], leader_counts[place, group[first]] = values[first], pairs.counts[first]
 
-        column_counts = np.append(vocabulary.counts, census.size)
+        column_counts = np.append(vocabulary.counts, table_counts.size)
         some = slice(None, None, 1 + len(keys) // FITTED_PAIRS)
         counts, others = pairs.counts[some], sizes[group[some]] - 1
-        share = np.maximum(column_counts[values[some]] - 1, 1) / census.size
+        share = np.maximum(column_counts[values[some]] - 1, 1) / table_counts.size
         likelihood = np.log(_lift(counts - 1, others, share, CONCENTRATIONS, LEAKS)) @ counts
         concentration, leak = np.unravel_index(likelihood.argmax(), likelihood.shape)
         purity = np.maximum(leader_counts[0, :-1] - 1, 0).sum() / max(np.maximum(sizes - blanks[:-1] - 1, 0).sum(), 1)
-        shares = column_counts[values] / census.size
+        shares = column_counts[values] / table_counts.size
         gathered = pairs.counts > np.minimum(2 * shares, 0.5 + shares / 2) * sizes[group]
         particular = (pairs.counts - 1) * (gathered & ~blank)
         clarity = np.maximum.reduceat(particular, starts).sum() / (particular.sum() + 1)

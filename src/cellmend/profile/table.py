@@ -1,19 +1,21 @@
-"""The profile of a whole table, worked out from its census."""
+"""The profile of a whole table, worked out from its counts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from cellmend.profile.census import Census
-from cellmend.profile.column import ColumnProfile
+from cellmend.profile.column import ColumnProfile, Types
 from cellmend.profile.dependencies import Dependency
 from cellmend.profile.echoes import Echo, find_echoes
 from cellmend.profile.groups import Groups
+from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.tally import Tally, scramble
 from cellmend.profile.words import Words
 from cellmend.table import Floats, Ints
+from cellmend.types import ColumnType
 
 # The commonest values of each column, by which a value in the wrong column is recognised.
 TYPICAL_VALUES = 300
@@ -27,21 +29,25 @@ TOGETHER, TOGETHER_ROWS, TOGETHER_LIFT = 0.7, 8, 3
 class Profile:
     """`groups` lists each column's dependencies, strongest first. A misspelt key counts as its original."""
 
-    census: Census
+    table_counts: TableCounts
     columns: tuple[ColumnProfile, ...]
     groups: tuple[tuple[Groups, ...], ...]
 
     @classmethod
-    def of(cls, census: Census) -> Self:
-        columns = tuple(ColumnProfile.of(each, census.size) for each in census.vocabularies)
+    def of(cls, table_counts: TableCounts, types: Types = (), declared: Mapping[str, ColumnType] | None = None) -> Self:
+        """`types` are the user's own, and `declared` the types of some columns, by name."""
+        columns = tuple(
+            ColumnProfile.of(name, each, table_counts.size, types, (declared or {}).get(name))
+            for name, each in zip(table_counts.names, table_counts.vocabularies, strict=True)
+        )
         groups: list[list[Groups]] = [[] for _ in columns]
         by_key: dict[tuple[int, ...], Groups] = {}
-        for dependency, pairs in zip(census.dependencies, census.pairs, strict=True):
-            pairs = _merge_misspelt_keys(census, columns, dependency, pairs)
-            own = Groups.of(census, dependency, pairs)
+        for dependency, pairs in zip(table_counts.dependencies, table_counts.pairs, strict=True):
+            pairs = _merge_misspelt_keys(table_counts, columns, dependency, pairs)
+            own = Groups.of(table_counts, dependency, pairs)
             first = by_key.setdefault(dependency.key, own)  # Dependencies with the same key share their groups.
             groups[dependency.target].append(replace(own, sizes=first.sizes, rows=first.rows))
-        return cls(census, columns, tuple(map(tuple, groups)))
+        return cls(table_counts, columns, tuple(map(tuple, groups)))
 
     @cached_property
     def words(self) -> Words:
@@ -57,12 +63,12 @@ class Profile:
 
     @cached_property
     def echoes(self) -> tuple[tuple[Echo, ...], ...]:
-        return find_echoes(self.census.sample)
+        return find_echoes(self.table_counts.sample)
 
     @cached_property
     def blank_with(self) -> tuple[list[int], ...]:
         """For each column, the others that are blank in the same rows, as when a section of a form does not apply."""
-        sample, optional = self.census.sample, [at for at, column in enumerate(self.columns) if column.blank >= 0]
+        sample, optional = self.table_counts.sample, [at for at, column in enumerate(self.columns) if column.blank >= 0]
         blank = np.zeros((len(optional), len(sample)), np.float32)
         for row, at in zip(blank, optional, strict=True):
             row[:] = self.columns[at].vocabulary.encode(sample.columns[at]) == self.columns[at].blank
@@ -102,14 +108,14 @@ class Profile:
     def cohesion(self) -> tuple[Floats, ...]:
         """For each value: how often the rows that share a key with its rows hold it too, in its best dependency."""
         return tuple(
-            np.fmax.reduce([np.full(self.census.radix(position), np.nan), *(each.cohesion() for each in groups)])
+            np.fmax.reduce([np.full(self.table_counts.radix(position), np.nan), *(each.cohesion() for each in groups)])
             for position, groups in enumerate(self.groups)
         )
 
     @cached_property
     def disorder(self) -> tuple[Floats, ...]:
         """For each value: how much less its rows agree on the columns that it determines than other values' rows."""
-        sums = [np.zeros((2, self.census.radix(position))) for position in range(len(self.columns))]
+        sums = [np.zeros((2, self.table_counts.radix(position))) for position in range(len(self.columns))]
         for groups in (each for keyed in self.keyed_by for each in keyed):
             disorder, weight = groups.disorder()
             sums[groups.dependency.key[0]][:, groups.sizes.keys] += disorder * weight, weight
@@ -118,7 +124,7 @@ class Profile:
     @cached_property
     def _copies(self) -> Ints:
         """The ids, by [column, row], of the sampled rows that another row repeats in full."""
-        ids = self.census.encode(self.census.sample)
+        ids = self.table_counts.encode(self.table_counts.sample)
         hashes = np.sum([scramble(each, at) for at, each in enumerate(ids)], axis=0)
         return np.array(ids)[:, Tally.of(hashes).get(hashes) > 1]
 
@@ -129,19 +135,19 @@ class Profile:
 
     def originals(self, ids: list[Ints]) -> list[Ints]:
         """Each key column's ids, with misspellings replaced by their originals."""
-        keys = {column for dependency in self.census.dependencies for column in dependency.key}
+        keys = {column for dependency in self.table_counts.dependencies for column in dependency.key}
         return [self.columns[at].originals.take(each) if at in keys else each for at, each in enumerate(ids)]
 
 
 def _merge_misspelt_keys(
-    census: Census, columns: tuple[ColumnProfile, ...], dependency: Dependency, pairs: Tally
+    table_counts: TableCounts, columns: tuple[ColumnProfile, ...], dependency: Dependency, pairs: Tally
 ) -> Tally:
     if not any(columns[column].misspelt.size for column in dependency.key):
         return pairs
-    radix = census.radix(dependency.target)
+    radix = table_counts.radix(dependency.target)
     rest, values = np.divmod(pairs.keys, radix)
     keys, scale = np.zeros_like(rest), 1
     for column in reversed(dependency.key):
-        rest, ids = np.divmod(rest, census.radix(column))
-        keys, scale = keys + columns[column].originals[ids].astype(np.int64) * scale, scale * census.radix(column)
+        rest, ids = np.divmod(rest, table_counts.radix(column))
+        keys, scale = keys + columns[column].originals[ids].astype(np.int64) * scale, scale * table_counts.radix(column)
     return Tally.gather(keys * radix + values, pairs.counts)

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from cellmend.profile.letters import DIGIT, FOREIGN, LOWER, UPPER, Letters
 from cellmend.profile.ngrams import Trigrams
 from cellmend.profile.numbers import Numbers, parse
-from cellmend.profile.placeholders import placeholder
 from cellmend.profile.tally import Tally
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Floats, Ints
+from cellmend.types.placeholders import placeholder
 
 Features = dict[str, NDArray[Any]]
 
@@ -22,7 +22,7 @@ BATCH = 4_000
 
 
 @dataclass(frozen=True, eq=False)
-class Described:
+class ValueFeatures:
     """Texts with their count in the column, their number, their shape, and the traits that a model reads.
 
     `oddest` is the place of each text's least expected character.
@@ -64,7 +64,7 @@ class Norms:
     forms: dict[str, Form]
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary) -> tuple[Self, Described]:
+    def of(cls, vocabulary: Vocabulary) -> tuple[Self, ValueFeatures]:
         """The norms of a column, and its texts described by them."""
         texts, counts, weights = vocabulary.texts, vocabulary.counts, vocabulary.weights
         letters, (numbers, parsed) = Letters.of(texts), vocabulary.numbers
@@ -76,16 +76,16 @@ class Norms:
         norms = cls(numbers, Trigrams.of(letters, np.sqrt(counts)), forms)
         return norms, norms._describe(texts, counts, weights, letters, keys, parsed)
 
-    def describe(self, texts: list[str]) -> Described:
+    def describe(self, texts: list[str]) -> ValueFeatures:
         """Describe one or more texts that were not counted."""
         if len(texts) > BATCH:
-            return Described.join([self.describe(texts[at : at + BATCH]) for at in range(0, len(texts), BATCH)])
+            return ValueFeatures.join([self.describe(texts[at : at + BATCH]) for at in range(0, len(texts), BATCH)])
         letters, counts = Letters.of(texts), np.zeros(len(texts), np.int64)
         return self._describe(texts, counts, counts, letters, _form_keys(letters), parse(texts, self.numbers.mark))
 
     def _describe(
         self, texts: list[str], counts: Ints, weights: Ints, letters: Letters, keys: dict[str, Ints], parsed: Floats
-    ) -> Described:
+    ) -> ValueFeatures:
         traits: Features = {}
         own = (counts > 0) & (letters.lengths > 0)
         for name, (rows, values) in self.forms.items():
@@ -111,7 +111,9 @@ class Norms:
             "placeholder": np.fromiter(map(placeholder, texts), np.float32, len(texts)),
         }
         traits = {name: trait.astype(np.float32) for name, trait in traits.items()}
-        return Described(texts, counts, parsed, keys["shape"], np.maximum.reduceat(at_worst, letters.starts), traits)
+        return ValueFeatures(
+            texts, counts, parsed, keys["shape"], np.maximum.reduceat(at_worst, letters.starts), traits
+        )
 
 
 def _form_keys(letters: Letters) -> dict[str, Ints]:

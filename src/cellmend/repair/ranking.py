@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cellmend.detect.evidence.examine import Examined
-from cellmend.detect.lessons import Lessons
+from cellmend.detect.label_index import LabelIndex
 from cellmend.detect.prior.forest import Forest
 from cellmend.detect.prior.taught import told
 from cellmend.profile.tally import ranks
@@ -23,7 +23,7 @@ class Choices:
     features: Features
 
 
-def choices(examined: Examined, features: Features, lessons: tuple[Lessons, ...], wanted: Bools) -> Choices:
+def choices(examined: Examined, features: Features, lessons: tuple[LabelIndex, ...], wanted: Bools) -> Choices:
     """`features` and `wanted` are by suspect."""
     columns = examined.columns
     owners = np.concatenate([each.cells + start for each, start in zip(columns, examined.starts, strict=False)])

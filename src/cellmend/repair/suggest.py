@@ -9,31 +9,33 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cellmend.defaults import MIN_CONFIDENCE
 from cellmend.detect.evidence.examine import Examined
 from cellmend.detect.evidence.suspects import Suspects
 from cellmend.detect.evidence.weighing import BLANK, FROM_CORRECTION
-from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.predictions import WEAKEST, Prediction
 from cellmend.detect.prior.forest import Forest
-from cellmend.detect.verdicts import Opinion, Opinions
+from cellmend.detect.protocol import Cells, Signal
+from cellmend.detect.state import FittedState
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
 from cellmend.repair.caution import near, temper
 from cellmend.repair.ranking import Choices, choices, choose
 from cellmend.repair.reasons import Case, explain
-from cellmend.table import Bools, Floats, Ints, Table
+from cellmend.table import Bools, Change, Fix, Floats, Ints, Table
 from cellmend.wording import quote
 
-# Cells less likely than this to be wrong get no verdict.
-WEAKEST = 0.2
+STATISTICS = "statistics"
+
 # A candidate less likely than this to be right would cost the reader more than it helps.
 LEAST_CONFIDENCE = 0.3
 
 
 def suggest(
-    knowledge: Knowledge, ranker: Forest, examined: Examined, features: Features, probability: Floats
-) -> list[Opinions]:
+    state: FittedState, ranker: Forest, examined: Examined, features: Features, probability: Floats
+) -> list[Cells[Prediction]]:
     """`features` and `probability` are by suspect."""
-    listed = choices(examined, features, knowledge.lessons, probability >= WEAKEST)
+    listed = choices(examined, features, state.lessons, probability >= WEAKEST)
     chosen, chances = choose(ranker, listed, len(probability))
     doubtful = np.flatnonzero(probability >= WEAKEST)
     best, probability = _Chosen(listed, chosen[doubtful]), probability[doubtful]
@@ -55,14 +57,25 @@ def suggest(
     found = []
     for suspects, cells, part in columns:
         cases = _cases(examined.chunk, suspects, cells, _Grounds._make(each[part] for each in grounds))
-        explained = cache(partial(explain, column=knowledge.profile.columns[suspects.position]))
+        explained = cache(partial(explain, column=state.profile.columns[suspects.position]))
         figures = (each[part].tolist() for each in (probability, confidence * offered, guess))
         opinions = [
-            Opinion(wrong, *explained(case), case.truth, right, guessed)
+            Prediction.of(
+                Signal(*explained(case), case.truth, *_fix(case, guessed, right)), STATISTICS, case.name, wrong, right
+            )
             for case, wrong, right, guessed in zip(cases, *figures, strict=True)
         ]
-        found.append(Opinions(suspects.position, suspects.rows[cells], np.arange(len(cells)), opinions))
+        found.append(Cells(suspects.position, suspects.rows[cells], np.arange(len(cells)), opinions))
     return found
+
+
+def _fix(case: Case, possible: bool, confidence: float) -> tuple[Change, Fix]:
+    band = "" if confidence >= MIN_CONFIDENCE else "-doubtful"
+    if not case.value:
+        return "replacement", Fix(f"fill{band}", "Fill", "blank", "from the rest of their rows")
+    if possible or case.absent or not case.near:
+        return "replacement", Fix(f"replace{band}", "Replace", "value")
+    return "correction", Fix(f"typos{band}", "Correct", "typo")
 
 
 def _by_column(examined: Examined, doubtful: Ints) -> Iterator[tuple[Suspects, Ints, slice]]:

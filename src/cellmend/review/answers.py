@@ -114,7 +114,7 @@ class Draw:
         applied = positioned(now.open.filter("applied"), review.scan.source)
         if applied.is_empty():
             raise InputError("there are no repairs left to check")
-        chance = random.Random(f"{now.examination.model.census.seed} {len(now.entries)}")
+        chance = random.Random(f"{now.examination.model.table_counts.seed} {len(now.entries)}")
         drawn = applied[chance.sample(range(applied.height), min(SAMPLE, applied.height))]
         repairs = tuple(Label(*cell) for cell in drawn.select("row", "column", "value", "suggestion").rows())
         summary = f"Drew {len(repairs)} of {counted(applied.height, 'repair')} to check"
@@ -122,7 +122,7 @@ class Draw:
 
 
 @dataclass(frozen=True)
-class Judge:
+class Predictor:
     """About one repair of the spot check."""
 
     row: int

@@ -55,9 +55,9 @@ def learn(earlier: Examination, work: Work) -> Examination:
 
 def rows_to_teach(examination: Examination, work: Work) -> tuple[int, ...]:
     model = examination.model
-    if not model.census.size:
+    if not model.table_counts.size:
         return ()
-    return tuple(engine.choose_rows(model.census, model.labels, model.checked, AHEAD + len(work.seen)))
+    return tuple(engine.choose_rows(model.table_counts, model.labels, model.checked, AHEAD + len(work.seen)))
 
 
 def effect_of(before: Examination, after: Examination, work: Work, rows: int) -> Effect:

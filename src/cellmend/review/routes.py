@@ -11,14 +11,21 @@ from fastapi.responses import HTMLResponse, JSONResponse
 
 from cellmend.errors import InputError
 from cellmend.report import environment
-from cellmend.review.answers import Correct, Decide, Draw, Judge, Teach, Threshold
+from cellmend.review.answers import Correct, Decide, Draw, Predictor, Teach, Threshold
 from cellmend.review.desk import Review, StaleError
 from cellmend.review.export import Export, Invocation, export
 from cellmend.review.snapshot import HIGHEST, LOWEST
 from cellmend.review.spotcheck import SAMPLE
 from cellmend.review.views import VIEWS, Address, link
 
-ANSWERS = {"teach": Teach, "correct": Correct, "decide": Decide, "threshold": Threshold, "draw": Draw, "judge": Judge}
+ANSWERS = {
+    "teach": Teach,
+    "correct": Correct,
+    "decide": Decide,
+    "threshold": Threshold,
+    "draw": Draw,
+    "judge": Predictor,
+}
 # Every file that is served, by its address: its type, and the parts that it is joined from.
 ASSETS = {
     "page.css": ("text/css", "report/templates/style.css", "review/static/page.css"),

@@ -17,24 +17,26 @@ class SpotCheck:
 
     repairs: tuple[Label, ...]
     population: int
-    verdicts: dict[Label, bool | None] = field(default_factory=dict)
+    predictions: dict[Label, bool | None] = field(default_factory=dict)
 
     def judged(self, repair: Label, labels: Labels) -> Self:
         if repair not in self.repairs:
             return self
-        return replace(self, verdicts={**self.verdicts, repair: labels[0].truth == repair.truth if labels else None})
+        return replace(
+            self, predictions={**self.predictions, repair: labels[0].truth == repair.truth if labels else None}
+        )
 
     @property
     def waiting(self) -> Label | None:
-        return next((repair for repair in self.repairs if repair not in self.verdicts), None)
+        return next((repair for repair in self.repairs if repair not in self.predictions), None)
 
     @property
     def right(self) -> int:
-        return sum(verdict is True for verdict in self.verdicts.values())
+        return sum(verdict is True for verdict in self.predictions.values())
 
     @property
     def told(self) -> int:
-        return sum(verdict is not None for verdict in self.verdicts.values())
+        return sum(verdict is not None for verdict in self.predictions.values())
 
     @property
     def interval(self) -> tuple[float, float]:

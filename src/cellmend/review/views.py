@@ -125,7 +125,9 @@ def plain(review: Review, now: Snapshot, address: Address) -> Context:
 
 def _keys(now: Snapshot, column: int) -> list[int]:
     """The columns that say most about this one."""
-    return [key for each in now.examination.model.census.dependencies if each.target == column for key in each.key]
+    return [
+        key for each in now.examination.model.table_counts.dependencies if each.target == column for key in each.key
+    ]
 
 
 def _by_cell(review: Review, now: Snapshot, rows: list[int]) -> dict[tuple[int, int], dict[str, Any]]:

@@ -10,7 +10,7 @@ import polars as pl
 from rapidfuzz.distance import OSA
 
 from cellmend.errors import InputError
-from cellmend.profile.census import Census, Chunks, count_values
+from cellmend.profile.table_counts import Chunks, TableCounts, count_values
 from cellmend.profile.tally import Tally, run_starts, scramble
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.rules.nearest import CHARACTERS_PER_EDIT
@@ -52,14 +52,16 @@ def propose(chunks: Chunks, tolerance: float = 0.05, seed: int = 0) -> str:
     """The text of a rules file. `tolerance` is the largest share of exceptions that a proposed rule may have."""
     if not 0 <= tolerance < 0.5:
         raise InputError(f"the tolerance is {tolerance}; give a share of the rows from 0 up to 0.5, such as 0.05")
-    census = Census.begin(count_values(chunks, seed), seed)
-    sample = census.sample
-    found = _holding(parse(_guesses(census, tolerance), sample.names), lambda: [sample], tolerance)
-    if len(sample) < census.size:
+    table_counts = TableCounts.begin(count_values(chunks, seed), seed)
+    sample = table_counts.sample
+    found = _holding(parse(_guesses(table_counts, tolerance), sample.names), lambda: [sample], tolerance)
+    if len(sample) < table_counts.size:
         found = _holding(parse([s.rule.text for s in found], sample.names), chunks, tolerance)
     if not found:
-        return f"# No rule nearly holds on at least {LEAST_SUPPORT} of these {census.size:,} rows.\n"
-    header = f"# Rules that nearly hold in {census.size:,} rows. Delete any that hold by chance, then use --rules.\n"
+        return f"# No rule nearly holds on at least {LEAST_SUPPORT} of these {table_counts.size:,} rows.\n"
+    header = (
+        f"# Rules that nearly hold in {table_counts.size:,} rows. Delete any that hold by chance, then use --rules.\n"
+    )
     return "\n".join([header, *(_entry(surveyed, sample) for surveyed in found)])
 
 
@@ -75,13 +77,13 @@ def _entry(surveyed: Survey, sample: Table) -> str:
     return f"# {' '.join(comment.split())}\n{surveyed.rule.text}\n"
 
 
-def _guesses(census: Census, tolerance: float) -> Iterator[str]:
-    names, sample = census.names, census.sample
+def _guesses(table_counts: TableCounts, tolerance: float) -> Iterator[str]:
+    names, sample = table_counts.names, table_counts.sample
     if len(sample) < LEAST_SUPPORT:
         return
-    yield from _dependencies(census, tolerance)
+    yield from _dependencies(table_counts, tolerance)
     ordered: list[_Ordered] = []
-    for position, (column, vocabulary) in enumerate(zip(sample.columns, census.vocabularies, strict=True)):
+    for position, (column, vocabulary) in enumerate(zip(sample.columns, table_counts.vocabularies, strict=True)):
         name, filled = spell(column.name), column.counts() * ~blanks(column.values)
         if not filled.any():
             continue
@@ -100,7 +102,7 @@ def _guesses(census: Census, tolerance: float) -> Iterator[str]:
             yield f"{name} matches {pattern}"
         elif kind == "number" and not naming:
             yield f"{name} >= 0"
-    yield from _orders(ordered[:MOST_CROSSED], np.argsort(scramble(sample.rows, census.seed)), tolerance)
+    yield from _orders(ordered[:MOST_CROSSED], np.argsort(scramble(sample.rows, table_counts.seed)), tolerance)
 
 
 def _orders(ordered: Sequence[_Ordered], shuffle: Ints, tolerance: float) -> Iterator[str]:
@@ -110,10 +112,10 @@ def _orders(ordered: Sequence[_Ordered], shuffle: Ints, tolerance: float) -> Ite
             yield f"{low.name} <= {high.name}"
 
 
-def _dependencies(census: Census, tolerance: float) -> Iterator[str]:
-    """The census keeps only the best few keys of each column, so its single keys are tried on the other columns too."""
-    found = {(d.key, d.target) for d in census.dependencies if d.strength >= LEAST_STRENGTH}
-    columns = census.sample.columns
+def _dependencies(table_counts: TableCounts, tolerance: float) -> Iterator[str]:
+    """The counts keep only the best few keys of each column, so its single keys are tried on the other columns too."""
+    found = {(d.key, d.target) for d in table_counts.dependencies if d.strength >= LEAST_STRENGTH}
+    columns = table_counts.sample.columns
     filled = [~blanks(column.values)[column.codes] for column in columns]
     for key in sorted({key[0] for key, _ in found if len(key) == 1})[:MOST_CROSSED]:
         repeated = filled[key] & (columns[key].counts()[columns[key].codes] > 1)
@@ -124,7 +126,7 @@ def _dependencies(census: Census, tolerance: float) -> Iterator[str]:
             explains = exceptions * rows.sum() < LEFT_TO_CHANCE * by_chance * freedom
             if target != key and explains and exceptions <= tolerance * freedom:
                 found.add(((key,), target))
-    return (dependency(key, target, census.names).text for key, target in sorted(found))
+    return (dependency(key, target, table_counts.names).text for key, target in sorted(found))
 
 
 def _exceptions(keys: Ints, values: Ints) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.profile import dates, numbers
-from cellmend.profile.census import Chunks
+from cellmend.profile.table_counts import Chunks
 from cellmend.rules.rule import ORDERS, Cell, Predicate, Rule, Scale
 from cellmend.table import Bools, Ints
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.errors import shown
-from cellmend.profile.census import Chunks
+from cellmend.profile.table_counts import Chunks
 from cellmend.profile.tally import scramble
 from cellmend.rules.rule import Rule
 from cellmend.rules.scales import blanks
@@ -64,9 +64,9 @@ class Standing:
 
 
 def weigh(
-    surveys: Sequence[Survey], chunks: Chunks, labels: Labels, verdicts: Callable[[Table], pl.DataFrame]
+    surveys: Sequence[Survey], chunks: Chunks, labels: Labels, predictions: Callable[[Table], pl.DataFrame]
 ) -> tuple[Standing, ...]:
-    """Set each rule's violations against the labels and against a model's `verdicts`, which know nothing of rules."""
+    """Set each rule's violations against the labels and a model's `predictions`, which know nothing of rules."""
     broken = [survey for survey in surveys if survey.violations]
     if not broken:
         return tuple(Standing(survey) for survey in surveys)
@@ -81,7 +81,7 @@ def weigh(
         parts.append(chunk.take(np.flatnonzero(wanted)))
         samples.append(chunk.take(np.flatnonzero(draw < SAMPLE_ROWS / broken[0].size)))
     witnesses, sample = Table.concat(parts), Table.concat(samples)
-    suspects = verdicts(witnesses).filter(pl.col("probability") > 0.5)
+    suspects = predictions(witnesses).filter(pl.col("probability") > 0.5)
     return tuple(_weigh(s, witnesses, sample, labels, suspects) if s.violations else Standing(s) for s in surveys)
 
 

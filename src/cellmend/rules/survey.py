@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.errors import InputError
-from cellmend.profile.census import Chunks
+from cellmend.profile.table_counts import Chunks
 from cellmend.rules.blame import blame
 from cellmend.rules.conflicts import Conflicts, breaks
 from cellmend.rules.evidence import explain, headings, holding, peers

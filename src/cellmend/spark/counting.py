@@ -1,4 +1,4 @@
-"""The engine's census, counted on the executors and added up by Spark. The driver is sent a bounded part of it."""
+"""The engine's counts, made on the executors and added up by Spark. The driver is sent a bounded part of it."""
 
 import math
 from collections import Counter
@@ -13,7 +13,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
 from cellmend.api.view import View
-from cellmend.profile.census import MOST_REPEATS, MOST_VALUES, SAMPLE_ROWS, Census, ValueCounts
+from cellmend.profile.table_counts import MOST_REPEATS, MOST_VALUES, SAMPLE_ROWS, TableCounts, ValueCounts
 from cellmend.profile.tally import Tally, scramble
 from cellmend.spark.frame import Frame
 from cellmend.spark.piece import Piece
@@ -40,10 +40,10 @@ class Lens:
         return (chunk for piece in pieces for chunk in self.view(piece).chunks())
 
 
-def count(frame: Frame, lens: Lens, seed: int) -> Census:
+def count(frame: Frame, lens: Lens, seed: int) -> TableCounts:
     """What `engine.count` gives for the same rows, unless they hold over MOST_PAIRS pairs."""
-    census = Census.begin(count_values(frame, lens, seed), seed)
-    return census.finish(_count_pairs(frame, lens, census) if census.dependencies else ())
+    table_counts = TableCounts.begin(count_values(frame, lens, seed), seed)
+    return table_counts.finish(_count_pairs(frame, lens, table_counts) if table_counts.dependencies else ())
 
 
 def count_values(frame: Frame, lens: Lens, seed: int) -> ValueCounts:
@@ -92,25 +92,25 @@ def _pruned(counts: DataFrame, at: int, sample: Table) -> DataFrame:
     return counts.join(sampled, "text", "semi").union(repeated.limit(MOST_REPEATS)).select(counts.columns)
 
 
-def _count_pairs(frame: Frame, lens: Lens, census: Census) -> tuple[Tally, ...]:
-    radices = [census.radix(dependency.target) for dependency in census.dependencies]
+def _count_pairs(frame: Frame, lens: Lens, table_counts: TableCounts) -> tuple[Tally, ...]:
+    radices = [table_counts.radix(dependency.target) for dependency in table_counts.dependencies]
 
     def work(pieces: Iterator[Piece]) -> Iterator[Any]:
         for chunk in lens.chunks(pieces):
-            for at, pairs in enumerate(census.count_pairs(chunk)):
+            for at, pairs in enumerate(table_counts.count_pairs(chunk)):
                 columns = np.full(len(pairs.keys), at), pairs.keys // radices[at], pairs.keys, pairs.counts
                 yield pa.table(columns, ["dependency", "key", "pair", "count"])
 
     counts = _added_up(frame.each_partition(work, "dependency long, key long, pair long, count long"))
     try:
-        found = pl.DataFrame(_thinned(counts, census).drop("key").toArrow())
+        found = pl.DataFrame(_thinned(counts, table_counts).drop("key").toArrow())
     finally:
         counts.unpersist()
     parts = (found.filter(dependency=at) for at in range(len(radices)))
     return tuple(Tally.gather(part["pair"].to_numpy(), part["count"].to_numpy()) for part in parts)
 
 
-def _thinned(counts: DataFrame, census: Census) -> DataFrame:
+def _thinned(counts: DataFrame, table_counts: TableCounts) -> DataFrame:
     """Past MOST_PAIRS, keep one key value in n, by its hash, with all of its counts. The others give no context."""
     found = counts.groupBy("dependency").agg(sql.count("*"), sql.min("key")).orderBy("dependency").collect()
     if sum(size for _, size, _ in found) <= MOST_PAIRS:
@@ -118,7 +118,7 @@ def _thinned(counts: DataFrame, census: Census) -> DataFrame:
     # Dependencies with the same key columns share their groups, so they must keep the same key values.
     sizes: Counter[tuple[int, ...]] = Counter()
     for at, size, _ in found:
-        sizes[census.dependencies[at].key] += size
-    steps = sql.lit([math.ceil(sizes[each.key] * len(sizes) / MOST_PAIRS) for each in census.dependencies])
+        sizes[table_counts.dependencies[at].key] += size
+    steps = sql.lit([math.ceil(sizes[each.key] * len(sizes) / MOST_PAIRS) for each in table_counts.dependencies])
     firsts, at = sql.lit([first for _, _, first in found]), counts["dependency"]
     return counts.filter((sql.xxhash64("key") % steps[at] == 0) | (counts["key"] == firsts[at]))

@@ -13,8 +13,8 @@ from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_type
 from pyspark.sql.types import StructField, StructType
 
-from cellmend.decide import Policy, decide, gather_suspects
-from cellmend.detect.verdicts import Judge
+from cellmend.decide import Policy, decide, findings_of, gather_suspects
+from cellmend.detect.predictions import Predictor
 from cellmend.spark.counting import Lens
 from cellmend.spark.frame import Frame
 from cellmend.spark.piece import Piece
@@ -33,7 +33,7 @@ LISTED = pa.field("findings", pa.list_(pa.struct(FINDING)))
 class Mender:
     """All that a task is sent. `counted` says that this is the table that the judge was fitted to."""
 
-    judge: Judge
+    predictor: Predictor
     lens: Lens
     labels: Labels
     policy: Policy
@@ -50,10 +50,10 @@ class Mender:
             yield piece.mended(edits).append_column(LISTED, pa.ListArray.from_arrays(starts.astype(np.int32), records))
 
     def _findings(self, piece: Piece) -> pl.DataFrame:
-        verdicts = self.lens.view(piece).verdicts(self.judge, next(piece.chunks()), self.counted)
+        predictions = self.lens.view(piece).predict(self.predictor, next(piece.chunks()), self.counted)
         here = np.isin([label.row for label in self.labels], piece.ids)
         labels = tuple(label for label, inside in zip(self.labels, here, strict=True) if inside)
-        return decide(gather_suspects(piece.whole, verdicts, labels), labels, self.policy, piece.source)
+        return findings_of(decide(gather_suspects(piece.whole, predictions, labels), labels, self.policy, piece.source))
 
 
 def mend(frame: Frame, mender: Mender) -> tuple[DataFrame, DataFrame]:

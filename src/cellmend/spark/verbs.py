@@ -10,7 +10,7 @@ from pyspark.sql import DataFrame
 from cellmend.api.examination import column_notes
 from cellmend.api.model import Model, check_name, resolve, teach
 from cellmend.api.verbs import blank_marks, skipped
-from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Policy
+from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Answers, Policy
 from cellmend.errors import InputError
 from cellmend.labels import Checked, read_labels
 from cellmend.sources import PathLike
@@ -34,6 +34,8 @@ def clean(
     only: Iterable[Any] = (),
     skip: Iterable[Any] = (),
     missing: Iterable[str] = (),
+    accept: str | Iterable[str] = (),
+    reject: str | Iterable[str] = (),
 ) -> tuple[DataFrame, DataFrame]:
     """The repaired table and its findings, as Spark frames. The model is fitted now, and applied when they are used.
 
@@ -48,16 +50,23 @@ def clean(
         raise InputError("this model has rules, which are checked on one machine only; fit it again without them")
     frame, marks = Frame.of(dataframe, row_id), blank_marks(missing, model)
     piece, checked = _read_labels(labels, frame)
-    policy = Policy(min_confidence, min_probability, skipped(piece, only, skip), marks)
+    answers = Answers() if isinstance(model, str) else model.answers
+    policy = Policy(
+        min_confidence,
+        min_probability,
+        skipped(piece, only, skip),
+        marks,
+        answers=answers.then(Answers.of(accept, reject)),
+    )
     if isinstance(model, str):
         lens = Lens(frame.names, marks)
         fitted = teach(model, count(frame, lens, seed), lens.view(piece), checked, ())
-        return mend(frame, Mender(fitted.judge, lens, checked.labels, policy, counted=True))
+        return mend(frame, Mender(fitted.predictor, lens, checked.labels, policy, counted=True))
     lens, notes = Lens(model.names, marks), list(column_notes(piece, model, policy))
-    judge, drift = model.meet(count_values(frame, lens, seed), frame.names)
+    predictor, drift = model.meet(count_values(frame, lens, seed), frame.names)
     for note in (*notes, *drift):
         warnings.warn(note, stacklevel=2)
-    return mend(frame, Mender(judge, lens, checked.labels, policy, counted=False))
+    return mend(frame, Mender(predictor, lens, checked.labels, policy, counted=False))
 
 
 def fit(

@@ -20,7 +20,7 @@ from cellmend.sources.paths import FORMATS, PathLike, suffix_of
 
 Arrays = dict[str, NDArray[Any]]
 
-FORMAT, VERSION = "cellmend model", 1
+FORMAT, VERSION = "cellmend model", 2
 DESCRIPTION, ARRAYS = "model.json", "arrays.safetensors"
 DETAIL = 100  # Characters of a library's complaint that are repeated. It may quote the whole file.
 

@@ -1,10 +1,13 @@
-"""The decisions file: one line for each value to replace or keep. Unlike row numbers, it carries over to new files."""
+"""The decisions file: a line for each value to replace or keep, and for each answered fix.
+
+Unlike row numbers, these carry over to new files.
+"""
 
 from collections.abc import Iterable
 
 import polars as pl
 
-from cellmend.decide import Decision
+from cellmend.decide import Answers, Decision
 from cellmend.errors import InputError, shown
 from cellmend.labels.reformatting import as_meant, reformatted
 from cellmend.labels.worksheet import BLANK, Line, Worksheet, write_worksheet
@@ -15,7 +18,7 @@ NEW = "replace with"
 EXACT = pl.Schema({"column": pl.String, "value": pl.String, "suggestion": pl.String})
 
 
-def write_groups(path: PathLike, groups: pl.DataFrame, chunks: Iterable[Table]) -> None:
+def write_groups(path: PathLike, groups: pl.DataFrame, chunks: Iterable[Table], answers: Answers) -> None:
     """Write groups of findings to be decided on. Those that were applied are marked `replace`, the rest left open."""
     lines = groups.select(
         "column",
@@ -27,7 +30,7 @@ def write_groups(path: PathLike, groups: pl.DataFrame, chunks: Iterable[Table]) 
         pl.col("confidence").round(4),
         "reason",
     )
-    write_worksheet(path, "decisions", lines, groups.select(EXACT.names()))
+    _write(path, lines, groups.select(EXACT.names()), answers)
 
 
 def holds_everywhere(groups: pl.DataFrame, chunks: Iterable[Table]) -> pl.Series:
@@ -47,7 +50,7 @@ def _occurrences(groups: pl.DataFrame, chunks: Iterable[Table]) -> pl.DataFrame:
     return pl.concat(counts).group_by("column", "value").sum()
 
 
-def write_decisions(path: PathLike, decisions: Iterable[Decision]) -> None:
+def write_decisions(path: PathLike, decisions: Iterable[Decision], answers: Answers | None = None) -> None:
     decisions = list(decisions)
     lines = [
         (
@@ -61,7 +64,15 @@ def write_decisions(path: PathLike, decisions: Iterable[Decision]) -> None:
     ]
     frame = pl.DataFrame(lines, dict.fromkeys(["column", "value", NEW, "decision", "scope"], pl.String), orient="row")
     exact = [(d.column, d.value, d.replacement if d.everywhere else d.suggested) for d in decisions]
-    write_worksheet(path, "decisions", frame, pl.DataFrame(exact, EXACT, orient="row"))
+    _write(path, frame, pl.DataFrame(exact, EXACT, orient="row"), answers or Answers())
+
+
+def _write(path: PathLike, lines: pl.DataFrame, exact: pl.DataFrame, answers: Answers) -> None:
+    said = [(fix, "accept") for fix in sorted(answers.accepted)] + [(fix, "reject") for fix in sorted(answers.rejected)]
+    fixes = pl.DataFrame(said, {"fix": pl.String, "decision": pl.String}, orient="row")
+    write_worksheet(
+        path, "decisions", pl.concat([lines, fixes], how="diagonal"), pl.concat([exact, exact.clear(len(said))])
+    )
 
 
 def _as_typed(decision: Decision) -> str | None:
@@ -71,17 +82,23 @@ def _as_typed(decision: Decision) -> str | None:
     return BLANK if new == "" else new or suggested
 
 
-def read_decisions(path: PathLike) -> tuple[Decision, ...]:
+def read_decisions(path: PathLike) -> tuple[tuple[Decision, ...], Answers]:
     sheet = Worksheet(path, "decisions", ["column", "value"])
     if not sheet.positions.keys() & {NEW, "decision"}:
         raise InputError(f"{sheet.name} decides nothing; add a column {NEW!r} or 'decision'")
     decisions: dict[tuple[str, str, bool, str | None], Decision] = {}
+    answers: dict[str, list[str]] = {"accept": [], "reject": [], "": []}
     for line in sheet.lines():
+        if fix := line.get("fix").strip():
+            if (choice := line.get("decision").strip().lower()) not in answers:
+                raise line.error(f"the decision on a fix is {shown(choice)}; write accept or reject, or leave it empty")
+            answers[choice].append(fix)
+            continue
         if (new := _decision(line)) is None:
             continue
         if decisions.setdefault((new.column, new.value, new.everywhere, new.suggested), new) != new:
             raise line.error(f"an earlier line decides otherwise about {shown(new.value)}; keep one")
-    return tuple(decisions.values())
+    return tuple(decisions.values()), Answers.of(answers["accept"], answers["reject"])
 
 
 def _decision(line: Line) -> Decision | None:

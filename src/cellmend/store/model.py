@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from cellmend.profile.census import Census
+from cellmend.decide import Answers
+from cellmend.engine import DEFAULT, Setup
 from cellmend.profile.dependencies import Dependency
+from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.tally import Tally
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.sources import PathLike
@@ -24,6 +26,7 @@ WEIGHTS = "network/"
 # The id of every value that is not listed for its column.
 UNLISTED = -1
 LARGEST = np.iinfo(np.int64).max
+ADDED_IN_VERSION_2: dict[str, Any] = {"accepted": [], "rejected": [], "disabled": [], "other_detectors": []}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,35 +34,42 @@ class Saved:
     """A model as plain data. `network` and `weights` are what a neural model learned."""
 
     name: str
-    census: Census
+    table_counts: TableCounts
     labels: Labels
     checked: Table
     rules: tuple[str, ...]
     missing: frozenset[str]
     network: dict[str, Any] | None = None
     weights: Arrays = field(default_factory=dict)
+    answers: Answers = field(default_factory=Answers)
+    setup: Setup = DEFAULT
+    other_detectors: frozenset[str] = frozenset()
 
 
 def write_model(path: PathLike, saved: Saved) -> None:
-    census, arrays = saved.census, {WEIGHTS + name: weights for name, weights in saved.weights.items()}
-    for at, vocabulary in enumerate(census.vocabularies):
+    table_counts, arrays = saved.table_counts, {WEIGHTS + name: weights for name, weights in saved.weights.items()}
+    for at, vocabulary in enumerate(table_counts.vocabularies):
         arrays[f"counts/{at}"] = _narrow(vocabulary.counts)
-    for at, (dependency, pairs) in enumerate(zip(census.dependencies, census.pairs, strict=True)):
-        arrays[f"pairs/{at}/ids"] = _narrow(_pair_ids(census, dependency, pairs))
+    for at, (dependency, pairs) in enumerate(zip(table_counts.dependencies, table_counts.pairs, strict=True)):
+        arrays[f"pairs/{at}/ids"] = _narrow(_pair_ids(table_counts, dependency, pairs))
         arrays[f"pairs/{at}/counts"] = _narrow(pairs.counts)
     description = {
         "model": saved.name,
-        "seed": int(census.seed),
-        "rows": census.size,
-        "columns": census.names,
+        "seed": int(table_counts.seed),
+        "rows": table_counts.size,
+        "columns": table_counts.names,
         "missing": sorted(saved.missing),
         "rules": saved.rules,
         "labels": [[int(label.row), label.column, label.value, label.truth] for label in saved.labels],
-        "dependencies": [{"key": d.key, "target": d.target, "strength": d.strength} for d in census.dependencies],
-        "values": [vocabulary.texts for vocabulary in census.vocabularies],
-        "sample": _write_rows(census.sample, "sample", arrays),
+        "dependencies": [{"key": d.key, "target": d.target, "strength": d.strength} for d in table_counts.dependencies],
+        "values": [vocabulary.texts for vocabulary in table_counts.vocabularies],
+        "sample": _write_rows(table_counts.sample, "sample", arrays),
         "checked": _write_rows(saved.checked, "checked", arrays),
         "network": saved.network,
+        "accepted": sorted(saved.answers.accepted),
+        "rejected": sorted(saved.answers.rejected),
+        "disabled": sorted(saved.setup.disabled),
+        "other_detectors": sorted(saved.other_detectors),
     }
     write_archive(path, description, arrays)
 
@@ -68,9 +78,9 @@ def _narrow(numbers: Ints) -> Ints:
     return np.ascontiguousarray(numbers, np.min_scalar_type(-1 - int(numbers.max(initial=0))))
 
 
-def _pair_ids(census: Census, dependency: Dependency, pairs: Tally) -> Ints:
+def _pair_ids(table_counts: TableCounts, dependency: Dependency, pairs: Tally) -> Ints:
     """A line of ids for each column of the key, and one for the target."""
-    radices = [census.radix(column) for column in (*dependency.key, dependency.target)]
+    radices = [table_counts.radix(column) for column in (*dependency.key, dependency.target)]
     ids = np.array(np.unravel_index(pairs.keys, radices))
     ids[-1, ids[-1] == radices[-1] - 1] = UNLISTED
     return ids
@@ -85,18 +95,23 @@ def _write_rows(table: Table, part: str, arrays: Arrays) -> list[list[str | None
 def read_model(path: PathLike) -> Saved:
     description, arrays = read_archive(path)
     with refusing_damage(path):
+        if description["version"] == 1:
+            description |= ADDED_IN_VERSION_2
         names = _list_of(str, description["columns"])
         _require(0 < len(names) == len(set(names)), "column names")
         checked = _read_rows(names, description["checked"], "checked", arrays)
         return Saved(
             str(description["model"]),
-            _read_census(names, description, arrays),
+            _read_table_counts(names, description, arrays),
             _read_labels(description["labels"], checked),
             checked,
             tuple(_list_of(str, description["rules"])),
-            frozenset(_list_of(str, description["missing"])),
+            _names(description["missing"]),
             description["network"],
             {name.removeprefix(WEIGHTS): array for name, array in arrays.items() if name.startswith(WEIGHTS)},
+            Answers(_names(description["accepted"]), _names(description["rejected"])),
+            Setup(disabled=_names(description["disabled"])),
+            _names(description["other_detectors"]),
         )
 
 
@@ -109,7 +124,7 @@ def _read_labels(listed: Any, checked: Table) -> Labels:
     return labels
 
 
-def _read_census(names: Sequence[str], description: dict[str, Any], arrays: Arrays) -> Census:
+def _read_table_counts(names: Sequence[str], description: dict[str, Any], arrays: Arrays) -> TableCounts:
     size, seed = _list_of(int, [description["rows"], description["seed"]])
     sample, vocabularies = _read_rows(names, description["sample"], "sample", arrays), []
     _require(len(sample) <= size <= LARGEST, "rows")
@@ -122,18 +137,18 @@ def _read_census(names: Sequence[str], description: dict[str, Any], arrays: Arra
         Dependency(tuple(_list_of(int, each["key"])), each["target"], float(each["strength"]))
         for each in description["dependencies"]
     )
-    census = Census(size, seed, sample, tuple(vocabularies), dependencies)
-    return census.finish(tuple(_read_pairs(census, at, arrays) for at in range(len(dependencies))))
+    table_counts = TableCounts(size, seed, sample, tuple(vocabularies), dependencies)
+    return table_counts.finish(tuple(_read_pairs(table_counts, at, arrays) for at in range(len(dependencies))))
 
 
-def _read_pairs(census: Census, at: int, arrays: Arrays) -> Tally:
-    dependency, shape = census.dependencies[at], (arrays[f"pairs/{at}/counts"].size,)
+def _read_pairs(table_counts: TableCounts, at: int, arrays: Arrays) -> Tally:
+    dependency, shape = table_counts.dependencies[at], (arrays[f"pairs/{at}/counts"].size,)
     columns = _list_of(int, [*dependency.key, dependency.target])
     _require(len(columns) in (2, 3) and min(columns) >= 0, "dependencies")
     stored = _numbers(arrays, f"pairs/{at}/ids", (len(columns), *shape), UNLISTED, LARGEST)
-    stored[-1, stored[-1] == UNLISTED] = census.radix(dependency.target) - 1
-    codes = np.ravel_multi_index(tuple(stored), [census.radix(column) for column in columns])
-    return Tally.gather(np.asarray(codes), _numbers(arrays, f"pairs/{at}/counts", shape, 1, census.size))
+    stored[-1, stored[-1] == UNLISTED] = table_counts.radix(dependency.target) - 1
+    codes = np.ravel_multi_index(tuple(stored), [table_counts.radix(column) for column in columns])
+    return Tally.gather(np.asarray(codes), _numbers(arrays, f"pairs/{at}/counts", shape, 1, table_counts.size))
 
 
 def _read_rows(names: Sequence[str], texts: Any, part: str, arrays: Arrays) -> Table:
@@ -152,6 +167,10 @@ def _numbers(arrays: Arrays, name: str, shape: tuple[int, ...], least: int, most
     _require(array.dtype.kind == "i" and array.shape == shape, name)
     _require(not array.size or least <= int(array.min()) <= int(array.max()) <= most, name)
     return array.astype(np.int64)
+
+
+def _names(items: Any) -> frozenset[str]:
+    return frozenset(_list_of(str, items))
 
 
 def _list_of(kind: type[T], items: Any) -> list[T]:

@@ -1,17 +1,34 @@
 """The table in memory, and the records about its cells that pass between the layers."""
 
 from cellmend.table.columns import Bools, Column, Floats, Ints, Table, public_names
-from cellmend.table.records import CELL, EDITS, FINDINGS, KINDS, VERDICTS, Kind, Label, Labels
+from cellmend.table.fix import Fix
+from cellmend.table.records import (
+    CELL,
+    CHANGES,
+    EDITS,
+    FINDINGS,
+    FIXES,
+    KINDS,
+    PREDICTIONS,
+    Change,
+    Kind,
+    Label,
+    Labels,
+)
 from cellmend.table.shelf import Shelf
 
 __all__ = [
     "CELL",
+    "CHANGES",
     "EDITS",
     "FINDINGS",
+    "FIXES",
     "KINDS",
-    "VERDICTS",
+    "PREDICTIONS",
     "Bools",
+    "Change",
     "Column",
+    "Fix",
     "Floats",
     "Ints",
     "Kind",

@@ -1,4 +1,4 @@
-"""What is said about single cells: by the user (labels), by a model (verdicts), and in the end (findings, edits)."""
+"""What is said about single cells: by the user (labels), by a model (predictions), and in the end (findings, edits)."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -7,6 +7,10 @@ import polars as pl
 
 Kind = Literal["typo", "missing", "format", "conflict", "outlier", "misplaced", "rule"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+
+# The three sorts of change, safest first. The value means the same as its suggestion, cannot be true, or could be.
+Change = Literal["respelling", "correction", "replacement"]
+CHANGES: tuple[Change, ...] = get_args(Change)
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,9 @@ Labels = tuple[Label, ...]
 # The columns that name a cell in the frames below.
 CELL = ["row", "column"]
 
-# A model's opinion of a suspect cell. `column` is a position. A `guess` has no evidence of its own in the row,
-# such as the commonest value for a blank, and is never applied however confident it is.
-VERDICTS = pl.Schema(
+# What a model says of a suspect cell. `column` is a position, and `action` describes the `fix`. A `fallback` is the
+# sure respelling of the value, which stands if the user rejects the suggestion.
+PREDICTIONS = pl.Schema(
     {
         "row": pl.Int64,
         "column": pl.Int32,
@@ -39,7 +43,12 @@ VERDICTS = pl.Schema(
         "reason": pl.String,
         "suggestion": pl.String,
         "confidence": pl.Float64,
-        "guess": pl.Boolean,
+        "change": pl.String,
+        "detector": pl.String,
+        "fix": pl.String,
+        "action": pl.String,
+        "whole_row": pl.Boolean,
+        "fallback": pl.String,
     }
 )
 
@@ -54,6 +63,20 @@ FINDINGS = pl.Schema(
         "suggestion": pl.String,
         "confidence": pl.Float64,
         "applied": pl.Boolean,
+        "fix": pl.String,
+        "detector": pl.String,
+    }
+)
+
+FIXES = pl.Schema(
+    {
+        "id": pl.String(),
+        "description": pl.String(),
+        "column": pl.String(),
+        "cells": pl.Int64(),
+        "examples": pl.List(pl.Struct({"before": pl.String, "after": pl.String})),
+        "confidence": pl.Float64(),
+        "status": pl.String(),
     }
 )
 

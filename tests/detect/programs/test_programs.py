@@ -29,7 +29,7 @@ def test_one_label_suggests_a_conversion_and_agreeing_ones_apply_it(pairs):
     one = findings(table, {0: {"x": pairs[0][1]}})
     assert [cell for cell, found in one.items() if found["applied"]] == [(0, "x")]
     assert sum(found["suggestion"] == truths[cell] for cell, found in one.items()) > len(pairs) / 2
-    assert changes(table, {row: {"x": pairs[row][1]} for row in (0, 6, 11)}) == truths
+    assert changes(table, {row: {"x": pairs[row][1]} for row in (0, 6, 11)}, accept="sure") == truths
 
 
 def test_a_confirmed_cell_narrows_a_program():
@@ -81,4 +81,4 @@ def test_a_date_that_reads_in_its_columns_order_is_not_swapped():
 
 def test_a_code_is_spelt_out_after_two_labels():
     values = ["M", "M", "M", "M", *drawn(["Male", "Female", "Female", "M"], 40)]
-    assert len(changes(beside(values), {0: {"x": "Male"}, 1: {"x": "Male"}})) == values.count("M")
+    assert len(changes(beside(values), {0: {"x": "Male"}, 1: {"x": "Male"}}, accept="sure")) == values.count("M")

@@ -20,8 +20,8 @@ from cellmend.detect.conventions.repeats import repeated_keys
 from cellmend.detect.conventions.shortened import abbreviations, truncations
 from cellmend.detect.conventions.spelling import misspelt_words
 from cellmend.detect.conventions.twins import case_twins, padding, punctuation_twins
-from cellmend.detect.lessons import Lessons
-from cellmend.detect.verdicts import Opinion, Opinions, by_value
+from cellmend.detect.label_index import LabelIndex
+from cellmend.detect.legacy import Opinion, Opinions, by_value
 from cellmend.profile.table import Profile
 from cellmend.table import Table
 
@@ -49,11 +49,11 @@ CONVENTIONS: tuple[Callable[[Convention], Check | None], ...] = (
 @dataclass(frozen=True, eq=False)
 class Conventions:
     profile: Profile
-    lessons: tuple[Lessons, ...]
+    lessons: tuple[LabelIndex, ...]
     known: list[dict[str, Opinion]] = field(default_factory=list)
 
     @classmethod
-    def learn(cls, profile: Profile, lessons: tuple[Lessons, ...]) -> Self:
+    def learn(cls, profile: Profile, lessons: tuple[LabelIndex, ...]) -> Self:
         """`known` gets, for each column, the opinions of the values that were counted."""
         learned = cls(profile, lessons)
         learned.known.extend(learned._judge(at, column.known.texts) for at, column in enumerate(profile.columns))
@@ -92,7 +92,7 @@ class Conventions:
         return opinions
 
 
-def _taught(opinions: dict[str, Opinion], lessons: Lessons) -> dict[str, Opinion]:
+def _taught(opinions: dict[str, Opinion], lessons: LabelIndex) -> dict[str, Opinion]:
     """One detector's opinions of one column, after the labels that bear on them."""
     outcomes = Counter(
         "right" if label.truth == opinions[label.value].suggestion else "other" if label.wrong else "correct"

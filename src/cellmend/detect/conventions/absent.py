@@ -3,10 +3,10 @@
 import numpy as np
 
 from cellmend.detect.conventions.convention import LIKELY, POSSIBLE, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.near import pick
 from cellmend.profile.numbers import parse
-from cellmend.profile.placeholders import DATE, NULL, NUMBER, placeholder
+from cellmend.types.placeholders import DATE, NULL, NUMBER, placeholder
 from cellmend.wording import quote
 
 # A placeholder in more of a column's filled cells than this is that column's way of saying "none".

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from cellmend.detect.conventions.convention import LIKELY, POSSIBLE, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.letters import layout
 from cellmend.wording import quote
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.table import Profile
 from cellmend.wording import quote, rows_have

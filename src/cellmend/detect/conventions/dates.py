@@ -1,7 +1,7 @@
 """A minority's way of writing dates. The majority's is suggested, and applied after a label."""
 
 from cellmend.detect.conventions.convention import LIKELY, POSSIBLE, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.dates import readings
 from cellmend.profile.letters import layout
 from cellmend.wording import quote

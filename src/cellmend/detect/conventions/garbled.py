@@ -3,7 +3,7 @@
 import re
 
 from cellmend.detect.conventions.convention import LIKELY, POSSIBLE, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 
 # A byte that opens a UTF-8 sequence and one that continues it, both read as Latin-1 or Windows-1252.
 _MOJIBAKE = re.compile("[Â-ÅÐÑâ][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from cellmend.detect.conventions.convention import LIKELY, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.numbers import parse, shifted
 from cellmend.wording import quote
 

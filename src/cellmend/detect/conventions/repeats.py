@@ -1,7 +1,7 @@
 """A key that should be unique and is not."""
 
 from cellmend.detect.conventions.convention import Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.wording import rows_have
 
 # A column is a key if it has this many rows, and repeats a value in at most this share of them.

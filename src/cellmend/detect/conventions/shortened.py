@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 
 from cellmend.detect.conventions.convention import LEAD, LIKELY, POSSIBLE, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.letters import spelt_within
 from cellmend.profile.lexicon import english
 from cellmend.profile.words import WORD

@@ -6,7 +6,7 @@ from math import exp, log
 from rapidfuzz.distance import Prefix
 
 from cellmend.detect.conventions.convention import LIKELY, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.letters import LONGEST
 from cellmend.profile.lexicon import english, foreign
 from cellmend.profile.words import NO_WORDS, WORD, cased_like, words_of

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from cellmend.detect.conventions.convention import LEAD, LIKELY, POSSIBLE, SURE, Check, Convention
-from cellmend.detect.verdicts import Opinion
+from cellmend.detect.legacy import Opinion
 from cellmend.profile.words import WORD
 
 # Padding in more of a column's cells than this is how it was exported, and is mended only where a twin lacks it.

@@ -11,7 +11,7 @@ from cellmend.candidates.context import Keys
 from cellmend.detect.evidence.key_votes import KeyVotes
 from cellmend.detect.evidence.suspects import Screened, gather
 from cellmend.detect.evidence.weighing import Evidence, weigh
-from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.state import FittedState
 from cellmend.profile.threads import spread
 from cellmend.profile.traits import Features
 from cellmend.table import Bools, Floats, Ints, Table
@@ -58,17 +58,17 @@ def join(parts: list[Features]) -> Features:
 class Screening:
     """A chunk whose every cell has had its quick look. Blocks of its rows can then be examined, on any thread."""
 
-    knowledge: Knowledge
+    state: FittedState
     chunk: Table
     keys: Keys
     row_blanks: Floats
     columns: list[Screened]
 
     @classmethod
-    def of(cls, knowledge: Knowledge, chunk: Table, counted: bool, flagged: Bools | None = None) -> Self:
+    def of(cls, state: FittedState, chunk: Table, counted: bool, flagged: Bools | None = None) -> Self:
         """`flagged`, by [row, column], names the suspects in place of the screen."""
-        profile = knowledge.profile
-        keys = Keys(profile, profile.census.encode(chunk))
+        profile = state.profile
+        keys = Keys(profile, profile.table_counts.encode(chunk))
         # Blanks that are meant come several to a row, as when a whole section of a form does not apply.
         row_blanks = np.zeros(len(chunk), np.float32)
         for column, ids in zip(profile.columns, keys.ids, strict=True):
@@ -77,11 +77,11 @@ class Screening:
 
         def screened(position: int) -> Screened | None:
             named = None if flagged is None else flagged[:, position]
-            found = Screened.of(knowledge, chunk, keys, position, counted, named)
+            found = Screened.of(state, chunk, keys, position, counted, named)
             return found if len(found.rows) else None
 
         columns = spread(screened, range(len(chunk.columns)), len(chunk))
-        return cls(knowledge, chunk, keys, row_blanks, list(filter(None, columns)))
+        return cls(state, chunk, keys, row_blanks, list(filter(None, columns)))
 
     def blocks(self) -> list[range]:
         """Runs of rows that cover the chunk, with about as many suspects each."""
@@ -94,8 +94,8 @@ class Screening:
         bounds = (0, len(self.chunk)) if rows is None else (rows.start, rows.stop)
         parts = ((each, slice(*np.searchsorted(each.rows, bounds))) for each in self.columns)
         suspects = [
-            gather(self.knowledge, self.chunk, self.keys, each, some) for each, some in parts if some.start < some.stop
+            gather(self.state, self.chunk, self.keys, each, some) for each, some in parts if some.start < some.stop
         ]
         among = np.unique(np.concatenate([np.zeros(0, int), *(each.rows for each in suspects)]))
-        votes = KeyVotes.of(self.knowledge.profile, self.keys, among)
-        return Examined(self.chunk, tuple(weigh(self.knowledge, each, self.row_blanks, votes) for each in suspects))
+        votes = KeyVotes.of(self.state.profile, self.keys, among)
+        return Examined(self.chunk, tuple(weigh(self.state, each, self.row_blanks, votes) for each in suspects))

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from cellmend.candidates.context import Keys, challenged, contradicted, usually_blank, vouched
-from cellmend.candidates.held import Held
+from cellmend.candidates.held import ChunkValues
 from cellmend.candidates.oddity import oddities
 from cellmend.candidates.values import UNDONE, ValueCandidates
 from cellmend.detect.evidence.grounds import (
@@ -18,7 +18,7 @@ from cellmend.detect.evidence.grounds import (
     RARE_VALUE,
     Grounds,
 )
-from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.state import FittedState
 from cellmend.table import Bools, Ints, Table
 
 # Each bound trades errors never looked at against the time to score correct cells.
@@ -47,28 +47,28 @@ CHIEF_DEPENDENCIES = 2
 _BOUND = re.compile(r"[<>≤≥]=? ?[0-9][0-9.,]*")
 
 
-def screen(knowledge: Knowledge, chunk: Table, keys: Keys, held: Held, proposed: ValueCandidates) -> Grounds:
+def screen(state: FittedState, chunk: Table, keys: Keys, held: ChunkValues, proposed: ValueCandidates) -> Grounds:
     """Each cell's grounds, or 0."""
     position, column = held.position, held.texts.column
-    idle = knowledge.idle.get(position, 0)
-    by_value = _kinds(knowledge, held) * (_unusual(knowledge, held) | _slips(knowledge, held, proposed))
+    idle = state.idle.get(position, 0)
+    by_value = _kinds(state, held) * (_unusual(state, held) | _slips(state, held, proposed))
     by_value[by_value & idle > 0] = 0
-    grounds = _doubtful_rows(knowledge, keys, held, idle)
-    grounds[_newcomers(knowledge, chunk, keys, position)] = 0
+    grounds = _doubtful_rows(state, keys, held, idle)
+    grounds[_newcomers(state, chunk, keys, position)] = 0
     grounds |= by_value[held.by_code].take(chunk.columns[position].codes)
     if column.blank >= 0:
-        _excuse_blanks(knowledge, keys, held, grounds)
+        _excuse_blanks(state, keys, held, grounds)
     return grounds
 
 
-def _kinds(knowledge: Knowledge, held: Held) -> Grounds:
+def _kinds(state: FittedState, held: ChunkValues) -> Grounds:
     """By id: the grounds that a value would be suspected on, or 0 for one that is meant however odd it looks."""
     column, described, ids = held.texts.column, held.texts.described, held.ids
     kinds = np.zeros(len(described.texts), np.uint16)
     kinds[ids] = np.where(held.peers[ids] < COMMON_PEERS, RARE_VALUE, COMMON_VALUE)
     kinds[ids[described.traits["length"][ids] == 0]] = BLANK_VALUE
-    if column.novelty > MOSTLY_LONE and len(knowledge.profile.columns) > 1:
-        kinds[knowledge.profile.copied(held.position)] = 0
+    if column.novelty > MOSTLY_LONE and len(state.profile.columns) > 1:
+        kinds[state.profile.copied(held.position)] = 0
     if column.numbers.prevail:
         kinds[
             [at for at in ids[np.isnan(described.numbers[ids])].tolist() if _BOUND.fullmatch(described.texts[at])]
@@ -76,7 +76,7 @@ def _kinds(knowledge: Knowledge, held: Held) -> Grounds:
     return kinds
 
 
-def _unusual(knowledge: Knowledge, held: Held) -> Bools:
+def _unusual(state: FittedState, held: ChunkValues) -> Bools:
     """By id: blanks, placeholders, odd values, and those that are rarer or commoner than the column's are."""
     column, described, ids = held.texts.column, held.texts.described, held.ids
     usual, peers, traits = column.summary, held.peers[ids], described.traits
@@ -89,7 +89,7 @@ def _unusual(knowledge: Knowledge, held: Held) -> Bools:
     repeated = (peers > max(3 * np.exp(usual["typical_count"]) - 6, 0)) & (usual["novelty"] > MOSTLY_LONE)
     unusual = np.zeros(len(described.texts), bool)
     unusual[ids] = (
-        (absent & (share < MOST_BLANK) & _scattered(knowledge, held.position, ids))
+        (absent & (share < MOST_BLANK) & _scattered(state, held.position, ids))
         | (oddities(column, described, ids) & (share < MOST_ODD))
         | lone
         | (repeated & ~absent)
@@ -97,29 +97,29 @@ def _unusual(knowledge: Knowledge, held: Held) -> Bools:
     return unusual
 
 
-def _slips(knowledge: Knowledge, held: Held, proposed: ValueCandidates) -> Bools:
+def _slips(state: FittedState, held: ChunkValues, proposed: ValueCandidates) -> Bools:
     """By id: the values that a candidate explains well, and those that the user corrected."""
     column, described = held.texts.column, held.texts.described
     rows, truth_rows = described.counts[proposed.values], described.counts[proposed.truths]
     # The same slip can be made many times, which makes the value look established.
     outnumbered = (truth_rows > OUTNUMBERED * rows) & (rows > 1) & np.isnan(described.numbers[proposed.values])
     outnumbered &= (rows < REPEATED_SLIP) | (truth_rows > DOMINANT * column.size)
-    outnumbered &= _scattered(knowledge, held.position, proposed.values)
+    outnumbered &= _scattered(state, held.position, proposed.values)
     slips = np.zeros(len(described.texts), bool)
     slips[proposed.values[(proposed.odds > LEAST_TYPO_ODDS) | outnumbered | (proposed.sources & UNDONE > 0)]] = True
-    corrected = column.vocabulary.ids(knowledge.lessons[held.position].corrections)
+    corrected = column.vocabulary.ids(state.lessons[held.position].corrections)
     slips[corrected[corrected < len(column.known.texts)]] = True
     return slips
 
 
-def _scattered(knowledge: Knowledge, position: int, ids: Ints) -> Bools:
-    return ~(knowledge.profile.cohesion[position].take(ids, mode="clip") > MOST_COHESION)
+def _scattered(state: FittedState, position: int, ids: Ints) -> Bools:
+    return ~(state.profile.cohesion[position].take(ids, mode="clip") > MOST_COHESION)
 
 
-def _doubtful_rows(knowledge: Knowledge, keys: Keys, held: Held, idle: int) -> Grounds:
+def _doubtful_rows(state: FittedState, keys: Keys, held: ChunkValues, idle: int) -> Grounds:
     """The cells that their rows speak against, unless a clearly stronger dependency vouches for them."""
-    profile, position, column = knowledge.profile, held.position, held.texts.column
-    lessons, ids, listed = knowledge.lessons[position], keys.ids[position], profile.groups[position]
+    profile, position, column = state.profile, held.position, held.texts.column
+    lessons, ids, listed = state.lessons[position], keys.ids[position], profile.groups[position]
     grounds = np.zeros(len(ids), np.uint16)
 
     def unvouched(rows: Ints, strength: float) -> Ints:
@@ -140,24 +140,24 @@ def _doubtful_rows(knowledge: Knowledge, keys: Keys, held: Held, idle: int) -> G
     return grounds
 
 
-def _excuse_blanks(knowledge: Knowledge, keys: Keys, held: Held, grounds: Grounds) -> None:
+def _excuse_blanks(state: FittedState, keys: Keys, held: ChunkValues, grounds: Grounds) -> None:
     """Clear the cells that are blank with most of their column or group, or with the columns that go with theirs."""
-    profile, position, column = knowledge.profile, held.position, held.texts.column
+    profile, position, column = state.profile, held.position, held.texts.column
     rows = np.flatnonzero(keys.ids[position] == column.blank)
     if column.summary["blanks"] > MOST_BLANK:
         grounds[rows] = 0
-    elif len(rows) and "" not in knowledge.lessons[position].corrections:
+    elif len(rows) and "" not in state.lessons[position].corrections:
         for groups in profile.groups[position][:CHIEF_DEPENDENCIES]:
             grounds[rows[usually_blank(groups, keys, rows)]] = 0
         for other in profile.blank_with[position]:
             grounds[rows[keys.ids[other][rows] == profile.columns[other].blank]] &= ~np.uint16(BLANK_VALUE)
 
 
-def _newcomers(knowledge: Knowledge, chunk: Table, keys: Keys, position: int) -> list[int]:
+def _newcomers(state: FittedState, chunk: Table, keys: Keys, position: int) -> list[int]:
     """The rows of another table whose strongest key is new and recurs. Old groups say nothing about a new thing."""
-    chief = knowledge.profile.groups[position][:CHIEF_DEPENDENCIES] if knowledge.met else ()
+    chief = state.profile.groups[position][:CHIEF_DEPENDENCIES] if state.met else ()
     found: list[int] = []
     for key in {column for groups in chief for column in groups.dependency.key}:
-        rows = np.flatnonzero(keys.ids[key] == knowledge.profile.census.radix(key) - 1)
-        found += compress(rows.tolist(), map(knowledge.met[key].__contains__, chunk.columns[key].read(rows)))
+        rows = np.flatnonzero(keys.ids[key] == state.profile.table_counts.radix(key) - 1)
+        found += compress(rows.tolist(), map(state.met[key].__contains__, chunk.columns[key].read(rows)))
     return found

@@ -6,15 +6,15 @@ from typing import Self
 import numpy as np
 
 from cellmend.candidates.context import Context, Keys
-from cellmend.candidates.held import Held
+from cellmend.candidates.held import ChunkValues
 from cellmend.candidates.neighbours import displaced, homes
 from cellmend.candidates.values import GENERATORS, ValueCandidates, propose
 from cellmend.detect.evidence.grounds import Grounds
 from cellmend.detect.evidence.screen import screen
-from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.state import FittedState
 from cellmend.profile.echoes import Echo
 from cellmend.profile.tally import matches, run_starts
-from cellmend.profile.traits import Described
+from cellmend.profile.traits import ValueFeatures
 from cellmend.table import Bools, Floats, Ints, Table
 
 # Further bits of a candidate's `sources`, after the generators'.
@@ -28,20 +28,20 @@ COMMON_SHARE = 0.3
 class Screened:
     """One column of a chunk: its values with their candidates, and the rows to look at with their grounds."""
 
-    held: Held
+    held: ChunkValues
     proposed: ValueCandidates
     rows: Ints
     grounds: Grounds
 
     @classmethod
     def of(
-        cls, knowledge: Knowledge, chunk: Table, keys: Keys, position: int, counted: bool, flagged: Bools | None
+        cls, state: FittedState, chunk: Table, keys: Keys, position: int, counted: bool, flagged: Bools | None
     ) -> Self:
         """`flagged` names the suspects in place of the screen."""
-        profile, met = knowledge.profile, knowledge.met[position] if knowledge.met else {}
-        held = Held.of(profile.columns[position], position, chunk.columns[position], counted, met)
-        proposed = propose(profile, knowledge.channel, knowledge.lessons[position].corrections, held)
-        grounds = screen(knowledge, chunk, keys, held, proposed) if flagged is None else flagged.astype(np.uint16)
+        profile, met = state.profile, state.met[position] if state.met else {}
+        held = ChunkValues.of(profile.columns[position], position, chunk.columns[position], counted, met)
+        proposed = propose(profile, state.channel, state.lessons[position].corrections, held)
+        grounds = screen(state, chunk, keys, held, proposed) if flagged is None else flagged.astype(np.uint16)
         rows = np.flatnonzero(grounds)
         return cls(held, proposed, rows, grounds[rows])
 
@@ -55,7 +55,7 @@ class Suspects:
 
     position: int
     counted: bool
-    described: Described
+    described: ValueFeatures
     rows: Ints
     grounds: Grounds
     values: Ints
@@ -71,11 +71,11 @@ class Suspects:
     typo_odds: Floats
 
 
-def gather(knowledge: Knowledge, chunk: Table, keys: Keys, screened: Screened, some: slice) -> Suspects:
+def gather(state: FittedState, chunk: Table, keys: Keys, screened: Screened, some: slice) -> Suspects:
     """Some of the screened cells, with the candidates that their values and their rows give."""
-    held, rows, profile = screened.held, screened.rows[some], knowledge.profile
+    held, rows, profile = screened.held, screened.rows[some], state.profile
     position, counted, column, texts = held.position, held.counted, held.texts.column, held.texts.branch()
-    lessons, values = knowledge.lessons[position], held.by_code[chunk.columns[position].codes[rows]]
+    lessons, values = state.lessons[position], held.by_code[chunk.columns[position].codes[rows]]
     distinct, inverse = np.unique(values, return_inverse=True)
     elsewhere, home = (each[inverse] for each in homes(profile, position, texts.described, distinct))
     blank = texts.described.traits["length"][values] == 0

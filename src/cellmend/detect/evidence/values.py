@@ -3,7 +3,7 @@
 import numpy as np
 
 from cellmend.detect.evidence.suspects import Suspects
-from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.state import FittedState
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
 
@@ -11,18 +11,18 @@ from cellmend.profile.traits import Features
 LEAST_MARK = 0.04
 
 
-def value_features(knowledge: Knowledge, suspects: Suspects) -> Features:
-    profile, position, values = knowledge.profile, suspects.position, suspects.values
+def value_features(state: FittedState, suspects: Suspects) -> Features:
+    profile, position, values = state.profile, suspects.position, suspects.values
     column, described = profile.columns[position], suspects.described
     share = suspects.peers / max(column.size, 1)
     cohesion = profile.cohesion[position].take(values, mode="clip")
     features = {name: trait[values] for name, trait in described.traits.items()}
-    constants = _column_features(knowledge, position)
+    constants = _column_features(state, position)
     repeated = np.array(list(constants.values()), np.float32)[:, None]
     features |= zip(constants, np.broadcast_to(repeated, (len(constants), len(values))), strict=True)
     return (
         features
-        | _text_features(knowledge, suspects)
+        | _text_features(state, suspects)
         | {
             "peers": suspects.peers,
             "share": share,
@@ -40,25 +40,25 @@ def value_features(knowledge: Knowledge, suspects: Suspects) -> Features:
     )
 
 
-def _column_features(knowledge: Knowledge, position: int) -> dict[str, float]:
-    column, (listed, strange) = knowledge.profile.columns[position], knowledge.profile.words.usual_familiarity[position]
+def _column_features(state: FittedState, position: int) -> dict[str, float]:
+    column, (listed, strange) = state.profile.columns[position], state.profile.words.usual_familiarity[position]
     return {f"column_{name}": value for name, value in column.summary.items()} | {
         "column_misspelt": column.known.counts[column.misspelt].sum() / max(column.size, 1),
         "column_listed": listed,
         "column_strange": strange,
-        "examples": knowledge.channel.examples,
+        "examples": state.channel.examples,
     }
 
 
-def _text_features(knowledge: Knowledge, suspects: Suspects) -> Features:
+def _text_features(state: FittedState, suspects: Suspects) -> Features:
     """Those that take Python, and so are worked out once for each distinct value."""
     distinct, inverse = np.unique(suspects.values, return_inverse=True)
     texts, counted = pick(suspects.described.texts, distinct), (suspects.described.counts[distinct] > 0).tolist()
     marked = np.zeros(len(texts))
-    for mark, weight in knowledge.channel.marks.items():
+    for mark, weight in state.channel.marks.items():
         if mark and weight > LEAST_MARK:
             marked = np.maximum(marked, weight * np.array([mark in text for text in texts]))
-    familiarity = knowledge.profile.words.familiarity
+    familiarity = state.profile.words.familiarity
     familiar = np.array([familiarity(text, suspects.position, own) for text, own in zip(texts, counted, strict=True)])
     names = ("listed", "strange_words", "rarest_word")
     return dict(zip(names, familiar[inverse].T, strict=True)) | {"mark": marked[inverse]}

@@ -10,7 +10,7 @@ from cellmend.detect.evidence.key_votes import KeyVotes
 from cellmend.detect.evidence.suspects import FROM_GROUP, FROM_ROW, Suspects
 from cellmend.detect.evidence.values import value_features
 from cellmend.detect.evidence.witnesses import for_candidates, for_values
-from cellmend.detect.knowledge import Knowledge
+from cellmend.detect.state import FittedState
 from cellmend.profile.near import distances, pick
 from cellmend.profile.tally import ranks
 from cellmend.profile.traits import Features
@@ -63,8 +63,8 @@ class Evidence:
         return np.where(self.best < 0, missing, per_candidate[self.best])
 
 
-def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats, votes: KeyVotes) -> Evidence:
-    column = knowledge.profile.columns[suspects.position]
+def weigh(state: FittedState, suspects: Suspects, row_blanks: Floats, votes: KeyVotes) -> Evidence:
+    column = state.profile.columns[suspects.position]
     described, context = suspects.described, suspects.context
     values, cells, truths = suspects.values, suspects.cells, suspects.truths
     size, everyone = column.size + 1, np.arange(len(values))
@@ -96,7 +96,7 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats, votes: K
         pick(described.texts, pair_truths[used]),
         pick(described.texts, pair_values[used]),
         apart[used],
-        knowledge.channel,
+        state.channel,
     )
     cells, truths, odds, place = cells[kept], truths[kept], odds[kept], place[kept]
     best, leading, second = np.full(len(values), -1), np.full(len(values), -30.0), np.full(len(values), -30.0)
@@ -120,12 +120,12 @@ def weigh(knowledge: Knowledge, suspects: Suspects, row_blanks: Floats, votes: K
         "truth_count": described.counts[truths],
         "truth_share": described.counts[truths] / max(column.filled, 1),
         "truth_lead": described.counts[truths] / (suspects.peers[cells] + 1),
-        "truth_cohesion": knowledge.profile.cohesion[suspects.position].take(truths, mode="clip"),
+        "truth_cohesion": state.profile.cohesion[suspects.position].take(truths, mode="clip"),
         "fluency_gain": described.traits["log_probability"][truths]
         - described.traits["log_probability"][values[cells]],
         "number_ratio": np.arcsinh(described.numbers[truths]) - np.arcsinh(described.numbers[values[cells]]),
     }
-    cell_features = value_features(knowledge, suspects) | for_values(context, own_together, own_lifts)
+    cell_features = value_features(state, suspects) | for_values(context, own_together, own_lifts)
     cell_features |= {
         "row_lift": own_lifts.sum(0) / voices,
         "row_blanks": row_blanks[suspects.rows],

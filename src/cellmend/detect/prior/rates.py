@@ -13,7 +13,7 @@ import numpy as np
 from cellmend.detect.evidence.examine import Examined, join
 from cellmend.detect.evidence.weighing import SORTS, Evidence
 from cellmend.detect.evidence.witnesses import is_keyed
-from cellmend.detect.lessons import Lessons
+from cellmend.detect.label_index import LabelIndex
 from cellmend.detect.prior.taught import label_features
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
@@ -50,7 +50,7 @@ class Rates:
     by_habit: tuple[dict[float, tuple[float, ...]], ...]
 
     @classmethod
-    def of(cls, sample: Examined, first: Floats, lessons: tuple[Lessons, ...]) -> Self:
+    def of(cls, sample: Examined, first: Floats, lessons: tuple[LabelIndex, ...]) -> Self:
         sums = np.zeros((8, len(lessons), len(SORTS)))
         by_value: tuple[dict[str, float], ...] = tuple({} for _ in lessons)
         by_habit: tuple[dict[float, tuple[float, ...]], ...] = tuple({} for _ in lessons)
@@ -73,7 +73,7 @@ class Rates:
                 sums[4:, position, evidence.sorts[cell]] += 1, probability[cell], label.wrong, mended
         return cls(*sums, by_value, by_habit)  # type: ignore[call-arg]
 
-    def features(self, examined: Examined, first: Floats, lessons: tuple[Lessons, ...]) -> Features:
+    def features(self, examined: Examined, first: Floats, lessons: tuple[LabelIndex, ...]) -> Features:
         firsts = examined.split(first)
         # Rows are counted from the first that has a suspect, as these may be a few of a long chunk's.
         start = min(each.suspects.rows[0] for each in examined.columns)

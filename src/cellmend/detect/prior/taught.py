@@ -3,13 +3,13 @@
 import numpy as np
 
 from cellmend.detect.evidence.weighing import Evidence
-from cellmend.detect.lessons import Lessons
+from cellmend.detect.label_index import LabelIndex
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
 from cellmend.table import Floats, Ints
 
 
-def label_features(lessons: Lessons, evidence: Evidence, values: Ints, inverse: Ints) -> Features:
+def label_features(lessons: LabelIndex, evidence: Evidence, values: Ints, inverse: Ints) -> Features:
     """`values[inverse]` are the suspects' values."""
     suspects, size = evidence.suspects, len(inverse)
     texts, shapes = pick(suspects.described.texts, values), suspects.described.shapes[values].tolist()
@@ -27,7 +27,7 @@ def label_features(lessons: Lessons, evidence: Evidence, values: Ints, inverse: 
     return features | {"told_best": evidence.of_best(told(lessons, evidence, evidence.cells, evidence.truths))}
 
 
-def told(lessons: Lessons, evidence: Evidence, cells: Ints, values: Ints) -> Floats:
+def told(lessons: LabelIndex, evidence: Evidence, cells: Ints, values: Ints) -> Floats:
     """How firmly checked rows with the same keys as these cells speak for these values, or against them."""
     context, total = evidence.suspects.context, np.zeros(len(cells))
     if not lessons.labels:

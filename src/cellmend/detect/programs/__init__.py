@@ -11,15 +11,15 @@ from typing import Self
 
 from rapidfuzz.distance import Indel
 
+from cellmend.detect.legacy import Opinion, Opinions, by_value
 from cellmend.detect.programs.licence import licensed, spells_out
 from cellmend.detect.programs.rewrites import Map
 from cellmend.detect.programs.synthesis import Program, synthesise
-from cellmend.detect.verdicts import Opinion, Opinions, by_value
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.letters import shape
-from cellmend.profile.placeholders import placeholder
 from cellmend.profile.table import Profile
 from cellmend.table import Kind, Label, Labels, Table
+from cellmend.types.placeholders import placeholder
 from cellmend.wording import quote
 
 # The share of changed values that must become more like their column for that to count as a second witness.

@@ -12,8 +12,8 @@ from cellmend.detect.programs.search import suggested_by
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.letters import shape
 from cellmend.profile.near import pick
-from cellmend.profile.placeholders import placeholder
 from cellmend.table import Label
+from cellmend.types.placeholders import placeholder
 
 # Corrections that programs are drawn from, and checked cells that they are tried on. More would only take longer.
 MOST_EXAMPLES, MOST_CHECKS = 24, 200

@@ -26,11 +26,11 @@ class Findings:
         return cls(Replay.fit(_table(sheet), seed))
 
     def __call__(self, sheet: Sheet) -> Found:
-        verdicts = self.replay.verdicts(_table(sheet)).filter(pl.col("probability") > MIN_PROBABILITY)
+        predictions = self.replay.predict(_table(sheet)).filter(pl.col("probability") > MIN_PROBABILITY)
         flags = np.zeros(sheet.texts.shape, dtype=bool)
-        flags[verdicts["row"], verdicts["column"]] = True
+        flags[predictions["row"], predictions["column"]] = True
         numbers, texts = sheet.numbers.copy(), sheet.texts.copy()
-        for (position,), cells in verdicts.drop_nulls("suggestion").group_by("column"):
+        for (position,), cells in predictions.drop_nulls("suggestion").group_by("column"):
             at = cells["row"].to_numpy(), position
             numbers[at], texts[at] = sheet.layout.fields[position].read(pd.Series(cells["suggestion"].to_numpy()))
         return Found.cells(flags, replace(sheet, numbers=numbers, texts=texts))

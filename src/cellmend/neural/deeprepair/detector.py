@@ -11,7 +11,7 @@ from cellmend.neural.deeprepair.network import Network
 from cellmend.neural.deeprepair.reading import Scales, character_bags
 from cellmend.neural.pool import UNKNOWN, WRONG, Pool
 from cellmend.neural.rows import Rows
-from cellmend.neural.schooling import Lessons, Spoil, manufacture, teach
+from cellmend.neural.training import LabelIndex, Spoil, manufacture, teach
 from cellmend.table import Floats
 
 # The pool is copied until it has about this many cells, of 600 bytes each. More copies show more errors.
@@ -34,7 +34,7 @@ class Detector:
         rows, status = pool.rows.take(copied), pool.status[copied]
         made, texts = manufacture(rows, np.where(status >= WRONG, UNKNOWN, status), spoil, SPOILED, rng)
         inputs = describe(rows.edit(*np.divmod(made, rows.width), texts), counts, scales)
-        lessons = Lessons.of(pool, np.tile(np.arange(pool.status.size), copies), made, copies)
+        lessons = LabelIndex.of(pool, np.tile(np.arange(pool.status.size), copies), made, copies)
         wrong = lessons.wrong.reshape(status.shape)
         network, calibration, _ = teach(
             Network.new(inputs, rng),

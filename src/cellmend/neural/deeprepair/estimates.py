@@ -43,7 +43,7 @@ class Estimator:
     @classmethod
     def learn(cls, rows: Rows, clean: Bools, scales: Scales, rng: np.random.Generator) -> Self:
         drawn = rng.permutation(len(rows))[:MOST_ROWS]
-        rows, clean, vocabularies = rows.take(drawn), clean[drawn], rows.census.vocabularies
+        rows, clean, vocabularies = rows.take(drawn), clean[drawn], rows.table_counts.vocabularies
         continuous = ~np.isnan(scales.spreads) & np.array([len(v.texts) >= CONTINUOUS_VALUES for v in vocabularies])
         common = [
             (-count, column, at)

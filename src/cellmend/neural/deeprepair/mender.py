@@ -6,7 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.detect.verdicts import Opinion
+from cellmend.defaults import MIN_CONFIDENCE
+from cellmend.detect.predictions import Prediction
+from cellmend.detect.protocol import Signal
 from cellmend.neural.counts import Counts
 from cellmend.neural.deeprepair.candidates import Proposer
 from cellmend.neural.deeprepair.estimates import Estimator
@@ -17,8 +19,8 @@ from cellmend.neural.layers import Perceptron
 from cellmend.neural.pool import WRONG, Pool
 from cellmend.neural.pretrained import Pretrained
 from cellmend.neural.rows import Rows
-from cellmend.neural.schooling import Spoil
-from cellmend.table import Bools, Floats, Ints, Kind
+from cellmend.neural.training import Spoil
+from cellmend.table import Bools, Fix, Floats, Ints, Kind
 from cellmend.wording import quote
 
 # Clean cells that are hidden from the embeddings and spoiled, to learn confidences from: their share and number.
@@ -27,8 +29,6 @@ QUIZ_SHARE, MOST_QUIZZED = 0.08, 3_000
 LABELLED_WORTH = 5.0
 # A candidate less likely than this is not suggested, and one less likely than the second gives way to an estimate.
 WORTH_SUGGESTING, BETTER_THAN_ESTIMATE = 0.2, 0.5
-# A value that this many other rows hold is replaced only on the evidence of its row.
-RARE = 3
 # A cell that is more likely than this to be wrong says nothing about the others of its row.
 MOST_DOUBT = 0.5
 # Each is compared with every value that its column admits.
@@ -52,8 +52,8 @@ class Mender:
         rng: np.random.Generator,
         pretrained: Pretrained | None,
     ) -> Self:
-        """`clean` marks the cells of the census's sample that detection passed."""
-        sample, width = Rows.of(counts.census, counts.census.sample), pool.rows.width
+        """`clean` marks the cells of the sample that detection passed."""
+        sample, width = Rows.of(counts.table_counts, counts.table_counts.sample), pool.rows.width
         quizzed = rng.permutation(np.flatnonzero(clean))[: min(int(QUIZ_SHARE * clean.sum()) + 1, MOST_QUIZZED)]
         positions, columns = np.divmod(quizzed, width)
         shown = clean.copy()
@@ -74,14 +74,13 @@ class Mender:
         ranker = train_ranker(features, open_, true, worth, rng)
         return cls(proposer, ranker, Estimator.learn(sample, clean, scales, rng))
 
-    def opinions(self, rows: Rows, doubts: Floats, column: int, counts: Counts, scales: Scales) -> Iterator[Opinion]:
-        """An opinion of each cell of one column of `rows`. `doubts` is the detector's, by [row, column]."""
+    def predict(self, rows: Rows, doubts: Floats, column: int, counts: Counts, scales: Scales) -> Iterator[Prediction]:
+        """A prediction for each cell of one column of `rows`. `doubts` is the detector's, by [row, column]."""
         clean = doubts <= MOST_DOUBT
         candidates = self.proposer.propose(rows, clean, column, counts.partners[column])
         cast = ballot(rows, column, candidates, counts)
         likelihoods, estimates = rank(self.ranker, cast), self.estimator.estimate(rows, clean, column, scales)
-        # Spelling alone is evidence only for a rare word: one number is always near another.
-        slips = candidates.misspelt & (counts.frequency(rows, column) < RARE) & np.isnan(scales.read(rows, column))
+        name = counts.table_counts.names[column]
         for at, best in enumerate(likelihoods.argmax(axis=1).tolist()):
             likelihood, text = float(likelihoods[at, best]), candidates.texts[at * likelihoods.shape[1] + best]
             value, doubt = rows.text(at, column), float(doubts[at, column])
@@ -89,13 +88,13 @@ class Mender:
             if estimates and likelihood < BETTER_THAN_ESTIMATE and estimates[at].text != value:
                 text, exact, error = estimates[at]
                 reason = f"estimated from the rest of the row; half of such estimates are within {error}"
-                yield Opinion(doubt, "outlier" if value else "missing", reason, text, doubt * exact, guess=True)
+                yield _prediction(name, "outlier" if value else "missing", reason, doubt, text, doubt * exact)
             elif likelihood < WORTH_SUGGESTING:
-                yield Opinion(doubt, kind, _UNEXPLAINED[kind])
+                yield _prediction(name, kind, _UNEXPLAINED[kind], doubt)
             else:
                 place = int((cast.together[at, best] / (cast.others[at, best] + 1)).argmax())
                 together, others = int(cast.together[at, best, place]), int(cast.others[at, best, place])
-                partner, names = int(counts.partners[column, place]), counts.census.names
+                partner, names = int(counts.partners[column, place]), counts.table_counts.names
                 backed = 2 * together > others
                 reason = (
                     f"{together} of the {others} other rows with {names[partner]} {quote(rows.text(at, partner))} "
@@ -103,7 +102,14 @@ class Mender:
                     if backed
                     else f"{_UNEXPLAINED[kind]}, and {quote(text)} is the nearest value that fits"
                 )
-                yield Opinion(doubt, kind, reason, text, doubt * likelihood, guess=not (backed or slips[at]))
+                yield _prediction(name, kind, reason, doubt, text, doubt * likelihood)
+
+
+def _prediction(
+    column: str, kind: Kind, reason: str, doubt: float, text: str | None = None, right: float = 0
+) -> Prediction:
+    fix = Fix(kind + "-doubtful" * (right < MIN_CONFIDENCE), "Change", detail="as DeepRepair suggests")
+    return Prediction.of(Signal(kind, reason, text, fix=fix), "deeprepair", column, doubt, right)
 
 
 _UNEXPLAINED = {

@@ -42,7 +42,7 @@ def ballot(rows: Rows, column: int, candidates: Candidates, counts: Counts) -> B
     own, texts = ([text[:LONGEST] for text in listed] for listed in (rows.cells(repeated, columns), candidates.texts))
     distances = cpdist(own, texts, scorer=Levenshtein.distance)
     own_lengths, lengths = (np.array([len(text) for text in listed]) for listed in (own, texts))
-    vocabulary = counts.census.vocabularies[column]
+    vocabulary = counts.table_counts.vocabularies[column]
     features = np.column_stack(
         [
             candidates.by_context.ravel(),
@@ -54,9 +54,9 @@ def ballot(rows: Rows, column: int, candidates: Candidates, counts: Counts) -> B
             lengths == 0,
             own_lengths == 0,
             frequency == 0,
-            frequency / counts.census.size,
+            frequency / counts.table_counts.size,
             LOG_SCALE * np.log1p(frequency),
-            np.full(len(repeated), (vocabulary.counts == 1).sum() / counts.census.size),
+            np.full(len(repeated), (vocabulary.counts == 1).sum() / counts.table_counts.size),
             together / (others + 1),
             LOG_SCALE * np.log1p(together),
             LOG_SCALE * np.log1p(others),

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from cellmend.neural.rows import Rows
-from cellmend.profile.census import Census
 from cellmend.profile.letters import Letters
 from cellmend.profile.numbers import Numbers, parse
+from cellmend.profile.table_counts import TableCounts
 from cellmend.table import Floats
 
 # One slot for each ASCII character. Others share the slots of the control characters, and slot 0 marks a blank.
@@ -37,8 +37,8 @@ class Scales:
     spreads: Floats
 
     @classmethod
-    def of(cls, census: Census) -> Self:
-        numbers = tuple(each.numbers[0] for each in census.vocabularies)
+    def of(cls, table_counts: TableCounts) -> Self:
+        numbers = tuple(each.numbers[0] for each in table_counts.vocabularies)
         quantiles = [each.quantiles(0.1, 0.5, 0.9) if each.share >= NUMERIC else [np.nan] * 3 for each in numbers]
         low, middles, high = np.array(quantiles).T
         return cls(numbers, middles, np.where(high == low, 1, (high - low) / 2))

@@ -8,12 +8,12 @@ from typing import Self
 import polars as pl
 
 from cellmend import engine
+from cellmend.neural.agreement import with_agreement
 from cellmend.neural.counts import Counts, choose_partners
 from cellmend.neural.holodetect.detector import ALPHAS, Detector, prepare
 from cellmend.neural.holodetect.representation import Embeddings, Representation
 from cellmend.neural.pool import Pool, randomness
 from cellmend.neural.rows import Rows
-from cellmend.neural.seconding import seconded
 from cellmend.neural.spoiler import Spoiler
 from cellmend.rules import Rule
 from cellmend.table import Floats, Ints, Labels, Table
@@ -28,19 +28,19 @@ class Learned:
 
 @dataclass(frozen=True, eq=False)
 class HoloDetect:
-    repairer: engine.Model
+    repairer: engine.FastModel
     rules: tuple[Rule, ...]
     learned: Learned
 
     @classmethod
-    def fit(cls, census: engine.Census, labels: Labels, checked: Table, rules: Sequence[Rule]) -> Self:
-        rng = randomness(census)
-        pool = Pool.gather(census, labels, checked, rng)
-        embeddings, partners = Embeddings.train(census, rng), choose_partners(census)
-        representation = Representation(embeddings, Counts.of(census, partners), tuple(rules))
-        spoil = Spoiler.learn(census, pool.examples).spoil
+    def fit(cls, table_counts: engine.TableCounts, labels: Labels, checked: Table, rules: Sequence[Rule]) -> Self:
+        rng = randomness(table_counts)
+        pool = Pool.gather(table_counts, labels, checked, rng)
+        embeddings, partners = Embeddings.train(table_counts, rng), choose_partners(table_counts)
+        representation = Representation(embeddings, Counts.of(table_counts, partners), tuple(rules))
+        spoil = Spoiler.learn(table_counts, pool.examples).spoil
         detector = Detector.train(*prepare(representation, pool, spoil, max(ALPHAS), rng), rng)
-        return cls(engine.learn(census, labels, checked), tuple(rules), Learned(partners, embeddings, detector))
+        return cls(engine.learn(table_counts, labels, checked), tuple(rules), Learned(partners, embeddings, detector))
 
     @property
     def missed(self) -> float:
@@ -49,19 +49,22 @@ class HoloDetect:
     def meet(self, met: engine.ValueCounts) -> Self:
         return replace(self, repairer=self.repairer.meet(met))
 
+    def with_setup(self, setup: engine.Setup) -> Self:
+        return replace(self, repairer=self.repairer.with_setup(setup))
+
     def probabilities(self, chunk: Table, counted: bool = True) -> Floats:
         """[row, column]: the probability that each cell is wrong."""
-        rows = Rows.of(self.repairer.census, chunk, counted)
+        rows = Rows.of(self.repairer.table_counts, chunk, counted)
         return self.learned.detector.probabilities(self.representation, rows)
 
-    def verdicts(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
-        verdicts = self.repairer.repair(chunk, self.probabilities(chunk, counted), counted)
+    def predict(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
+        predictions = self.repairer.repair(chunk, self.probabilities(chunk, counted), counted)
         if any(label.wrong for label in self.repairer.labels):
-            return verdicts
+            return predictions
         # No real error has tested the network's probabilities.
-        return seconded(verdicts, self.repairer.verdicts(chunk, counted))
+        return with_agreement(predictions, self.repairer.predict(chunk, counted))
 
     @cached_property
     def representation(self) -> Representation:
-        counts = Counts.of(self.repairer.census, self.learned.partners)
+        counts = Counts.of(self.repairer.table_counts, self.learned.partners)
         return Representation(self.learned.embeddings, counts, self.rules)

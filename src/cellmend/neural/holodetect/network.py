@@ -10,7 +10,7 @@ import optax
 from jax import Array
 from jax.tree_util import register_dataclass
 
-from cellmend.neural.holodetect.representation import Described
+from cellmend.neural.holodetect.representation import ValueFeatures
 from cellmend.neural.layers import Dense, batches, filled, in_blocks, train, weights
 from cellmend.table import Floats, Ints
 
@@ -55,7 +55,7 @@ class Network:
     output: Dense
 
     @classmethod
-    def new(cls, cells: Described, width: int, rng: np.random.Generator) -> Self:
+    def new(cls, cells: ValueFeatures, width: int, rng: np.random.Generator) -> Self:
         _, count, size = cells.embedded.shape
         centres, spreads = np.zeros((width, count, size), np.float32), np.ones((width, count, 1), np.float32)
         middles = np.zeros((width, cells.wide.shape[1]), np.float32)
@@ -84,13 +84,13 @@ class Network:
         joint = jnp.hstack([self.reduction(deep)[..., 0].T, wide - middles[columns]])
         return self.output(jnp.maximum(self.hidden(joint) + self.identities[columns], 0))
 
-    def scores(self, cells: Described) -> Floats:
+    def scores(self, cells: ValueFeatures) -> Floats:
         """The log odds of an error."""
         logits = in_blocks(Network.logits, self, cells, BLOCK)
         return logits[:, 1] - logits[:, 0]
 
     def fit(
-        self, cells: Described, wrong: Ints, chances: Floats, rng: np.random.Generator, steps: int = STEPS
+        self, cells: ValueFeatures, wrong: Ints, chances: Floats, rng: np.random.Generator, steps: int = STEPS
     ) -> "Network":
         """Train for one round, on cells drawn in proportion to `chances`."""
         return train(self, _loss, batches([*cells, wrong], chances, BATCH, rng), steps, RATE)

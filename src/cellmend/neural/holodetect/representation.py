@@ -10,8 +10,8 @@ import numpy as np
 from cellmend.neural.counts import LOG_SCALE, Counts
 from cellmend.neural.embeddings import DIMENSIONS, Embedding, train_fasttext, unit
 from cellmend.neural.rows import Rows
-from cellmend.profile.census import Census
 from cellmend.profile.letters import LONGEST
+from cellmend.profile.table_counts import TableCounts
 from cellmend.rules import Rule, violations
 from cellmend.table import Floats, Ints, Table
 
@@ -22,14 +22,14 @@ WORK = 5e6
 NEIGHBOURS = 1_000
 # Brings distances to about the size of the other features.
 DISTANCE_SCALE = 4
-# The order of `Described.embedded`, and of the first columns of `Described.wide`.
+# The order of `ValueFeatures.embedded`, and of the first columns of `ValueFeatures.wide`.
 EMBEDDED = ("characters", "words", "tuple")
 WIDE = ("neighbourhood", "3-gram", "symbolic 3-gram", "frequency")
 
 _WORD = re.compile(r"[^\W_]+")
 
 
-class Described(NamedTuple):
+class ValueFeatures(NamedTuple):
     """Cells as the network reads them: [cell, embedding, dimension], [cell, feature] and [cell].
 
     `wide` holds the features of `WIDE`, then the co-occurrences, then the violations of each rule.
@@ -50,8 +50,8 @@ class Embeddings:
     values: Embedding
 
     @classmethod
-    def train(cls, census: Census, rng: np.random.Generator) -> Self:
-        sample = Rows.of(census, census.sample)
+    def train(cls, table_counts: TableCounts, rng: np.random.Generator) -> Self:
+        sample = Rows.of(table_counts, table_counts.sample)
         drawn = rng.permutation(len(sample))[: max(CORPUS_CELLS // sample.width, 2)].tolist()
         rows = [[sample.text(at, column) for column in range(sample.width)] for at in drawn]
         cells = [text for row in rows for text in row]
@@ -73,7 +73,7 @@ class Representation:
     counts: Counts
     rules: tuple[Rule, ...]
 
-    def describe(self, rows: Rows, positions: Ints, columns: Ints) -> Described:
+    def describe(self, rows: Rows, positions: Ints, columns: Ints) -> ValueFeatures:
         """Describe the cells at `positions` and `columns`."""
         embedded = np.empty((len(columns), len(EMBEDDED), DIMENSIONS), np.float32)
         counted = len(WIDE) + self.counts.partners.shape[1]
@@ -89,7 +89,7 @@ class Representation:
             wide[at, 1:counted] = self.counts.describe(part, column)
         if self.rules:
             wide[:, counted:] = LOG_SCALE * np.log1p(self._violations(rows.table(), positions, columns))
-        return Described(embedded, wide, columns.astype(np.int32))
+        return ValueFeatures(embedded, wide, columns.astype(np.int32))
 
     def _violations(self, table: Table, positions: Ints, columns: Ints) -> Ints:
         """[cell, rule]: the rows that the cell's row breaks a rule with, if the rule names the cell's column."""
@@ -97,7 +97,7 @@ class Representation:
         for place, rule in enumerate(self.rules):
             if len(at := np.flatnonzero(np.isin(columns, rule.columns))):
                 asked, inverse = np.unique(positions[at], return_inverse=True)
-                broken[at, place] = violations(rule, table.take(asked), among=self.counts.census.sample)[inverse]
+                broken[at, place] = violations(rule, table.take(asked), among=self.counts.table_counts.sample)[inverse]
         return broken
 
     def _tuples(self, rows: Rows) -> Floats:
@@ -116,13 +116,16 @@ class Representation:
         """
         known = self._neighbours[column]
         cosines = unit(self.embeddings.values.embed(texts)) @ known.T
-        ids = self.counts.census.vocabularies[column].ids(texts)
+        ids = self.counts.table_counts.vocabularies[column].ids(texts)
         cosines[ids[:, None] <= np.arange(len(known))] = 0
         return np.sqrt(np.maximum(2 - 2 * cosines.max(axis=1), 0))  # type: ignore[no-any-return]
 
     @cached_property
     def _neighbours(self) -> list[Floats]:
-        return [unit(self.embeddings.values.embed(each.texts[:NEIGHBOURS])) for each in self.counts.census.vocabularies]
+        return [
+            unit(self.embeddings.values.embed(each.texts[:NEIGHBOURS]))
+            for each in self.counts.table_counts.vocabularies
+        ]
 
 
 def characters(text: str) -> list[str]:

@@ -30,7 +30,7 @@ HELD_OUT_WORTH = 10.0
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
+class LabelIndex:
     """Training cells. `origins` names the cell of the pool that each is a copy of, as row * width + column.
 
     Each appears `copies` times, and counts once.
@@ -71,7 +71,7 @@ class Lessons:
             side *= (share / np.maximum(side.sum(axis=1), 1))[:, None]
         return (worth / np.maximum(sizes, 1)).flat[groups] * among
 
-    def without_doubted(self, probabilities: Floats) -> "Lessons":
+    def without_doubted(self, probabilities: Floats) -> "LabelIndex":
         """Forget presumed cells that look wrong, the errors made from them, and imputed errors that look right."""
         presumed = self.status == PRESUMED
         size = self.pool.status.size
@@ -94,7 +94,7 @@ def manufacture(
 
 def teach(
     network: Network,
-    lessons: Lessons,
+    lessons: LabelIndex,
     fit: Callable[[Network, Floats], Network],
     score: Callable[[Network], Floats],
     alphas: Sequence[float],

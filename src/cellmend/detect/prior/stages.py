@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from cellmend.detect.evidence.examine import Examined
-from cellmend.detect.lessons import Lessons
+from cellmend.detect.label_index import LabelIndex
 from cellmend.detect.prior.forest import Forest
 from cellmend.detect.prior.plain import bound
 from cellmend.detect.prior.rates import Rates
@@ -52,7 +52,7 @@ def first_look(forest: Forest, examined: Examined) -> Floats:
     return forest.probabilities(examined.features) if examined.columns else np.zeros(0)
 
 
-def second_features(examined: Examined, first: Floats, rates: Rates, lessons: tuple[Lessons, ...]) -> Features:
+def second_features(examined: Examined, first: Floats, rates: Rates, lessons: tuple[LabelIndex, ...]) -> Features:
     return examined.features | rates.features(examined, first, lessons)
 
 

@@ -111,7 +111,7 @@ def _vocabulary(frame: pl.DataFrame, sampled: Column, size: int) -> Vocabulary:
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class TableCounts:
     """What a model is learned from. `pairs` holds, for each dependency, the counts of its `pair_codes`."""
 
     size: int
@@ -123,7 +123,7 @@ class Census:
 
     @classmethod
     def begin(cls, counted: ValueCounts, seed: int) -> Self:
-        """The census after the first pass: it knows which pairs to count."""
+        """The counts after the first pass: it knows which pairs to count."""
         vocabularies, sample = counted.vocabularies(), counted.sample
         # In the order of their hashes, rows that were neighbours in the table no longer look related.
         shuffle = np.argsort(scramble(sample.rows, seed))
@@ -162,7 +162,7 @@ class Census:
 
         return tuple(spread(tally, self.dependencies, len(chunk)))
 
-    def finish(self, pairs: tuple[Tally, ...]) -> "Census":
+    def finish(self, pairs: tuple[Tally, ...]) -> "TableCounts":
         return replace(self, pairs=pairs)
 
 
@@ -190,12 +190,12 @@ def count_values(chunks: Chunks, seed: int = 0) -> ValueCounts:
     return replace(counted, frames=tuple(frames))
 
 
-def count(chunks: Chunks, seed: int = 0) -> Census:
+def count(chunks: Chunks, seed: int = 0) -> TableCounts:
     """Count a table. It must yield at least one chunk, which may have no rows."""
-    census = Census.begin(count_values(chunks, seed), seed)
+    table_counts = TableCounts.begin(count_values(chunks, seed), seed)
     parts: list[tuple[Tally, ...]] = []
     for chunk in chunks():
-        parts.append(census.count_pairs(chunk))
+        parts.append(table_counts.count_pairs(chunk))
         if len(parts) > MERGE_EVERY:
             parts = [merge_pairs(parts)]
-    return census.finish(merge_pairs(parts))
+    return table_counts.finish(merge_pairs(parts))

@@ -14,7 +14,7 @@ from cellmend.table import Ints, Label, Labels, Table
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
+class LabelIndex:
     """`told` gives, for each dependency and group, the id of the truth that the user saw there, or -1."""
 
     labels: Labels
@@ -46,16 +46,16 @@ class Lessons:
         )
 
 
-def learn_lessons(profile: Profile, labels: Labels, checked: Table) -> tuple[Lessons, ...]:
+def index_labels(profile: Profile, labels: Labels, checked: Table) -> tuple[LabelIndex, ...]:
     by_column: list[list[Label]] = [[] for _ in profile.columns]
     for label in labels:
         by_column[label.column].append(label)
-    ids = profile.census.encode(checked)
+    ids = profile.table_counts.encode(checked)
     # A checked row belongs to the group of its true key.
     for column, held, own in zip(profile.columns, ids, by_column, strict=True):
         held[_rows(checked, own)] = column.vocabulary.ids(label.truth for label in own)
     keys = Keys(profile, ids)
-    return tuple(Lessons.of(profile, at, tuple(each), checked, keys) for at, each in enumerate(by_column))
+    return tuple(LabelIndex.of(profile, at, tuple(each), checked, keys) for at, each in enumerate(by_column))
 
 
 def _rows(checked: Table, labels: Sequence[Label]) -> Ints:

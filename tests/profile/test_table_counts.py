@@ -4,18 +4,18 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cellmend.profile import census
+from cellmend.profile import table_counts
 from cellmend.table import Table
 from tests.tables import shipments
 
 
 def counted(columns, parts=1):
     table = Table.from_frame(pl.DataFrame(columns))
-    return census.count(lambda: [table.take(rows) for rows in np.array_split(np.arange(len(table)), parts)[::-1]])
+    return table_counts.count(lambda: [table.take(rows) for rows in np.array_split(np.arange(len(table)), parts)[::-1]])
 
 
-def test_chunks_in_any_order_give_the_same_census(monkeypatch):
-    monkeypatch.setattr(census, "SAMPLE_ROWS", (100, 100))
+def test_chunks_in_any_order_give_the_same_table_counts(monkeypatch):
+    monkeypatch.setattr(table_counts, "SAMPLE_ROWS", (100, 100))
     whole, split = counted(shipments()), counted(shipments(), parts=7)
     assert len(whole.sample) == 100
     assert whole.sample.to_frame().equals(split.sample.to_frame())
@@ -38,16 +38,16 @@ def test_a_key_of_two_columns_is_found():
 
 
 def test_a_long_vocabulary_keeps_what_repeats_and_what_was_sampled(monkeypatch):
-    monkeypatch.setattr(census, "SAMPLE_ROWS", (20, 20))
-    monkeypatch.setattr(census, "MOST_VALUES", 50)
+    monkeypatch.setattr(table_counts, "SAMPLE_ROWS", (20, 20))
+    monkeypatch.setattr(table_counts, "MOST_VALUES", 50)
     found = counted({"id": [*map(str, range(500)), "twice", "twice"]})
     assert set(found.vocabularies[0].texts) == {"twice", *found.sample.columns[0].distinct()}
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_long_vocabulary_has_the_range_of_its_whole_column(seed, monkeypatch):
-    monkeypatch.setattr(census, "SAMPLE_ROWS", (2000, 2000))
-    monkeypatch.setattr(census, "MOST_VALUES", 2000)
+    monkeypatch.setattr(table_counts, "SAMPLE_ROWS", (2000, 2000))
+    monkeypatch.setattr(table_counts, "MOST_VALUES", 2000)
     amounts = np.random.default_rng(seed).lognormal(3, 1.2, 40_000).round(2)
     (vocabulary,) = counted({"amount": np.char.mod("%.2f", amounts)}).vocabularies
     assert len(vocabulary.texts) < len(set(amounts)) / 2
@@ -55,8 +55,8 @@ def test_a_long_vocabulary_has_the_range_of_its_whole_column(seed, monkeypatch):
 
 
 def test_blanks_do_not_stand_for_the_values_left_out(monkeypatch):
-    monkeypatch.setattr(census, "SAMPLE_ROWS", (100, 100))
-    monkeypatch.setattr(census, "MOST_VALUES", 50)
+    monkeypatch.setattr(table_counts, "SAMPLE_ROWS", (100, 100))
+    monkeypatch.setattr(table_counts, "MOST_VALUES", 50)
     (vocabulary,) = counted({"id": [*map(str, range(1000)), *[None] * 1000]}).vocabularies
     assert vocabulary.weights[vocabulary.index[""]] == 1000
     assert vocabulary.weights.sum() == pytest.approx(2000, rel=0.02)

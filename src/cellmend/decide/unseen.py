@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from cellmend.decide.suspects import values_at
-from cellmend.detect.verdicts import Judge
-from cellmend.profile.census import Census
+from cellmend.detect.predictions import Predictor
+from cellmend.profile.table_counts import TableCounts
 from cellmend.table import Ints, Table
 
 # A new value seen n times is at most this over n likely to be wrong: seen twice it is listed and left, and seen
@@ -22,26 +22,26 @@ WRONG_HOWEVER_OFTEN = ["format", "missing"]
 
 
 @dataclass(frozen=True, eq=False)
-class Welcoming:
+class UnseenCategoryGuard:
     """Any model, kept from turning newcomers into values that it knows. `repeats` are the new table's, by column."""
 
-    model: Judge
-    census: Census
+    model: Predictor
+    table_counts: TableCounts
     repeats: tuple[dict[str, int], ...]
 
-    def verdicts(self, chunk: Table, counted: bool = False) -> pl.DataFrame:
-        verdicts = self.model.verdicts(chunk, counted)
-        columns, values = verdicts["column"].to_list(), values_at(chunk, verdicts).to_list()
-        cells = zip(columns, values, verdicts["suggestion"].to_list(), strict=True)
+    def predict(self, chunk: Table, counted: bool = False) -> pl.DataFrame:
+        predictions = self.model.predict(chunk, counted)
+        columns, values = predictions["column"].to_list(), values_at(chunk, predictions).to_list()
+        cells = zip(columns, values, predictions["suggestion"].to_list(), strict=True)
         seen = np.array([self._seen(*cell) for cell in cells], np.float64)
-        seen[self._escorted(chunk, verdicts.filter(seen == 1), np.flatnonzero(seen == 1))] = 2
-        seen[verdicts["kind"].is_in(WRONG_HOWEVER_OFTEN).to_numpy()] = 0
+        seen[self._escorted(chunk, predictions.filter(seen == 1), np.flatnonzero(seen == 1))] = 2
+        seen[predictions["kind"].is_in(WRONG_HOWEVER_OFTEN).to_numpy()] = 0
         most = pl.Series(DOUBT / np.maximum(seen, 1))
-        return verdicts.with_columns(pl.col("probability", "confidence").clip(upper_bound=most))
+        return predictions.with_columns(pl.col("probability", "confidence").clip(upper_bound=most))
 
     def _count(self, column: int, value: str | None) -> int:
         """How often a value occurs in this table if it is new, and else 0."""
-        new = value and value not in self.census.vocabularies[column].index
+        new = value and value not in self.table_counts.vocabularies[column].index
         return self.repeats[column].get(value or "", 1) if new else 0
 
     def _seen(self, column: int, value: str | None, suggestion: str | None) -> int:
@@ -53,7 +53,7 @@ class Welcoming:
         """The `places` of those new values, seen once, whose key is too: a new town brings a new postcode."""
         columns, positions = lone["column"].to_numpy(), np.searchsorted(chunk.rows, lone["row"].to_numpy())
         escorted = []
-        for each in self.census.dependencies:
+        for each in self.table_counts.dependencies:
             if len(each.key) == 1 and each.strength > DETERMINING and (asked := columns == each.target).any():
                 keys = zip(places[asked].tolist(), chunk.columns[each.key[0]].read(positions[asked]), strict=True)
                 escorted += [place for place, key in keys if self._count(each.key[0], key) == 1]

@@ -1,0 +1,31 @@
+"""Choose a column's type from its name and its values."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from cellmend.types.placeholders import NULL, WORD, placeholder
+from cellmend.types.protocol import ColumnSample, ColumnType
+from cellmend.types.text import TextType
+
+# Tried in this order, so a narrower type stands before a wider one.
+TYPES: tuple[type[ColumnType], ...] = ()
+
+# A type sees this many of the commonest texts, and as many spread over the rest. More finds rarer forms, and is slower.
+SAMPLED_TEXTS = 150
+
+
+def sample_column(name: str, texts: Sequence[str], counts: Sequence[int]) -> ColumnSample:
+    """`texts` are all of a column's distinct texts, commonest first. A sampled text stands for those skipped."""
+    step = 1 + max(len(texts) - SAMPLED_TEXTS, 0) // SAMPLED_TEXTS
+    rows: Counter[str] = Counter()
+    for at in (*range(min(len(texts), SAMPLED_TEXTS)), *range(SAMPLED_TEXTS, len(texts), step)):
+        if (text := texts[at].strip()) and placeholder(text) not in (NULL, WORD):
+            rows[text] += int(counts[at]) * (1 if at < SAMPLED_TEXTS else step)
+    ordered = rows.most_common()
+    return ColumnSample(name, [text for text, _ in ordered], [count for _, count in ordered])
+
+
+def infer_type(sample: ColumnSample, more: Iterable[type[ColumnType]] = ()) -> ColumnType:
+    """The first type that fits. The user's own, in `more`, are tried first."""
+    fitted = (kind.infer(sample) for kind in (*more, *TYPES)) if sample.texts else ()
+    return next((each for each in fitted if each is not None), TextType())

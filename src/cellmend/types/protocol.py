@@ -1,0 +1,64 @@
+"""What a column type does: read a text into its meaning, write a meaning in a form, and tell what is possible."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol, Self
+
+
+class Parse(NamedTuple):
+    """One way to read a text. Texts with equal meanings differ only in how they are written, which is their form."""
+
+    meaning: Hashable
+    form: Hashable
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSample:
+    """What a type is inferred from: some of a column's distinct texts, commonest first, and the rows that hold each.
+
+    The texts are stripped of padding. Blanks, and words such as `NULL` that stand for one, are left out.
+    """
+
+    name: str
+    texts: Sequence[str]
+    counts: Sequence[int]
+
+    @cached_property
+    def rows(self) -> int:
+        return sum(self.counts)
+
+    @cached_property
+    def name_words(self) -> frozenset[str]:
+        """The words of the column's name in lower case.
+
+        >>> sorted(ColumnSample("billingZip_code2", [], []).name_words)
+        ['billing', 'code', 'zip']
+        """
+        return frozenset(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).lower()))
+
+
+class ColumnType(Protocol):
+    """A kind of value, fitted to one column. It is the only parser and writer of its kind."""
+
+    @property
+    def name(self) -> str:
+        """The kind in a word or two, such as "date"."""
+
+    @property
+    def form(self) -> Hashable | None:
+        """The form that the column clearly prefers, or None if it has none."""
+
+    @classmethod
+    def infer(cls, sample: ColumnSample) -> Self | None:
+        """The type fitted to a column, or None if the column holds something else."""
+
+    def read(self, text: str) -> Sequence[Parse]:
+        """Every way to read a text in this column: none if it is no such value, and several if it is ambiguous."""
+
+    def write(self, meaning: Hashable, form: Hashable) -> str | None:
+        """The text of a meaning in a form, or None if that form would lose or change some of it."""
+
+    def possible(self, text: str) -> bool:
+        """Whether a cell could rightly hold this text, even if `read` makes nothing of it: `<5` among numbers."""

@@ -1,0 +1,110 @@
+"""Measure how often each detector is right, by sort of evidence, on generated tables: `python -m training.reliability`.
+
+Each column of a table has one vote for each sort of evidence, so that a fix of many cells does not outweigh the rest.
+"""
+
+import argparse
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from cellmend.detect.builtin import DETECTORS
+from cellmend.detect.calibration import MEASURED, Outcomes, grade
+from cellmend.detect.context import TableContext
+from cellmend.detect.pipeline import Pipeline
+from cellmend.detect.protocol import Detector, RowCheck, Signal, ValueCheck
+from cellmend.profile.table import Profile
+from cellmend.profile.table_counts import count
+from cellmend.table import Label, Table
+from training.mess import MessyTable, generators
+
+TABLES = 30  # From each generator.
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """A detector, and the checks that it gave."""
+
+    detector: Detector
+    checks: list[ValueCheck | RowCheck] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.detector.name
+
+    def fit(self, table: TableContext) -> list[ValueCheck | RowCheck]:
+        self.checks.extend(self.detector.fit(table))
+        return self.checks
+
+
+def signals(messy: MessyTable, detector: Detector) -> Iterator[tuple[int, Signal, bool, bool]]:
+    """For each unchecked cell that a detector speaks of: its column, the signal, whether it is wrong, whether right."""
+    table, truths = Table.from_frame(pl.DataFrame(messy.dirty)), list(messy.clean.values())
+    values, checked = list(messy.dirty.values()), set(messy.checked)
+    labels = tuple(Label(r, c, values[c][r], truths[c][r]) for r in sorted(checked) for c in range(len(values)))
+    profile, rows = Profile.of(count(lambda: [table])), table.take(np.array(sorted(checked), np.int64))
+    recorded, earlier = Recorded(detector), DETECTORS[: DETECTORS.index(detector)]
+    pipeline = Pipeline.fit([*earlier, recorded], TableContext.of(profile, labels, rows, messy.references))
+    for check in recorded.checks:
+        if isinstance(check, RowCheck):
+            said = [
+                (cells.column, row, values[cells.column][row], cells.items[at])
+                for cells in check.signals(table)
+                for row, at in zip(cells.rows.tolist(), cells.which.tolist(), strict=True)
+            ]
+        else:
+            column = pipeline.columns[check.column]
+            before = [each for each in column.checks if each.calibration.detector != detector.name]
+            new = replace(column, checks=before, counted={}, fitted={}).respelt(set(values[check.column]))
+            texts = [new.get(text, text) for text in values[check.column]]
+            found = check.signals(list(filter(None, dict.fromkeys(texts))))
+            said = [(check.column, row, text, found[text]) for row, text in enumerate(texts) if text in found]
+        for column_at, row, text, signal in said:
+            if row not in checked:
+                truth = truths[column_at][row]
+                # A respelling is one step of several where the value is wrong in another way too.
+                step = signal.change == "respelling" and text != truth and _folded(signal.suggestion) == _folded(truth)
+                yield column_at, signal, text != truth, signal.suggestion == truth or step
+
+
+def _folded(text: str | None) -> str | None:
+    return text and "".join(filter(str.isalnum, text.casefold()))
+
+
+def measure(detector: Detector, tables: Iterable[MessyTable]) -> dict[str, Outcomes]:
+    outcomes: dict[str, Outcomes] = defaultdict(Outcomes)
+    for messy in tables:
+        votes = defaultdict(list)
+        for column, signal, wrong, right in signals(messy, detector):
+            votes[column, grade(signal)].append((wrong, right))
+        for (_, name), cells in votes.items():
+            for wrong, right in cells:
+                outcomes[name] = outcomes[name].plus(wrong, right, 1 / len(cells))
+    return dict(sorted(outcomes.items()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("detectors", nargs="*", help="by default, all of them")
+    parser.add_argument("--tables", type=int, default=TABLES, help="from each generator")
+    parser.add_argument("--only", default="", help="use the generators whose names begin so, for a quick trial")
+    args = parser.parse_args()
+    chosen = {name: each for name, each in generators().items() if name.startswith(args.only)}
+    tables = [each(random.Random(f"{name} {seed}")) for name, each in chosen.items() for seed in range(args.tables)]
+    for detector in DETECTORS:
+        if detector.name in args.detectors or not args.detectors:
+            lines = [
+                f"  {json.dumps(name)}: {json.dumps([round(figure, 2) for figure in each])}"
+                for name, each in measure(detector, tables).items()
+            ]
+            (MEASURED / f"{detector.name}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
+            print(f"{detector.name}: signals, wrong cells, right suggestions", text)
+
+
+if __name__ == "__main__":
+    main()
