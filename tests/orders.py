@@ -57,6 +57,8 @@ def save(path, header, rows):
             write_csv(path, [header, *rows])
         case ".jsonl":
             path.write_text("".join(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in rows))
+        case ".json":
+            path.write_text(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=1))
         case ".parquet":
             pl.DataFrame(rows, header, orient="row", infer_schema_length=None).write_parquet(path)
         case ".xlsx":

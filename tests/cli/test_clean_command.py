@@ -89,7 +89,7 @@ def test_a_tables_text_cannot_steer_the_terminal(cli, tmp_path):
 
 
 @pytest.mark.parametrize("option", ["-o", "--findings"])
-@pytest.mark.parametrize("name", ["out.json", "out.xls", "shop.db"])
+@pytest.mark.parametrize("name", ["out.pdf", "out.xls", "shop.db"])
 def test_text_is_not_written_under_the_name_of_another_format(cli, orders_csv, tmp_path, option, name):
     assert cli("clean", "orders.csv", option, name).refused(name, "not written")
     assert list(tmp_path.iterdir()) == [orders_csv]

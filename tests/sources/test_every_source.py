@@ -12,7 +12,7 @@ import cellmend
 from cellmend.sources import open_table, write_table
 from tests.orders import HEADER, REPAIRS, cells, edits, orders, repairs, save
 
-FILES = [".csv", ".jsonl", ".parquet", ".xlsx"]
+FILES = [".csv", ".jsonl", ".json", ".parquet", ".xlsx"]
 TEXTS = ["0033", "NA", " padded ", "a,b", 'say "hi"', "two\nlines", "Łódź 🙂", "<&>", "-5", "'quoted", "1e5", None]
 
 

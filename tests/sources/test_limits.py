@@ -1,6 +1,8 @@
 """Input past a limit, and faults part-way. These run the real program, as what they test ends or cripples a process."""
 
+import bz2
 import gzip
+import lzma
 import signal
 import subprocess
 import sys
@@ -30,8 +32,13 @@ def long_cell(path):
     path.write_bytes(b"a,b\n1,2\n3,4\n5," + MEGABYTE * 17 + b"\n")
 
 
-def packed(start, piece):
-    return lambda path: path.write_bytes(gzip.compress(start) + gzip.compress(piece) * 4000)
+def packed(start, piece, codec=gzip):
+    return lambda path: path.write_bytes(codec.compress(start) + codec.compress(piece) * 4000)
+
+
+def swollen_zip(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("rows.csv", "w") as table:
+        table.writelines([b"x,y\n" * (1 << 18)] * 200)
 
 
 def swollen_workbook(path):
@@ -53,6 +60,10 @@ OVERSIZED = {
     "quote.csv.gz": packed(b'a,b\n1,"', b"x\n" * (1 << 19)),
     "rows.csv.gz": packed(b"a,b\n", b"x,y\n" * (1 << 18)),
     "line.jsonl.gz": packed(b'{"a": "', MEGABYTE),
+    "line.csv.bz2": packed(b"a,b\n", MEGABYTE, bz2),
+    "line.csv.xz": packed(b"a,b\n", MEGABYTE, lzma),
+    "swollen.zip": swollen_zip,
+    "object.json": lambda path: path.write_bytes(b'[{"a": "' + MEGABYTE * 65),
     "swollen.xlsx": swollen_workbook,
     "far.xlsx": far_cell,
 }

@@ -18,7 +18,7 @@ TableArgument = Annotated[
     Parameter(
         name="TABLE",
         allow_leading_hyphen=True,
-        help="A .csv, .tsv, .xlsx, .parquet or .jsonl file, a database URL, or - for standard input.",
+        help="A .csv, .tsv, .xlsx, .parquet or .json file, a database URL, or - for standard input.",
     ),
 ]
 Output = Annotated[str | None, Parameter(name=["--output", "-o"], allow_leading_hyphen=True, metavar="FILE")]
@@ -29,9 +29,9 @@ Texts = Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_lis
 @dataclass(frozen=True, kw_only=True)
 class Input:
     encoding: str | None = None
-    """Of a text file, if it is not UTF-8: cp1252, utf-16 and so on."""
+    """Of a text file, if it is not UTF-8 and has no BOM: cp1252 and so on."""
     delimiter: str | None = None
-    """Between fields, if it is not a comma, semicolon, tab or pipe."""
+    """Between fields, if it is not found: one character, tab, space or none."""
     no_header: bool = False
     """The first line is data. Columns are called column_1, column_2 and so on."""
     sheet: str | None = None

@@ -50,7 +50,7 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
     with made_from(source, target), output(target, replace=replace) as stream:
         if wanted == source.format:
             source.write(edits, stream)
-        elif source.typed and wanted in ("parquet", "jsonl"):
+        elif source.typed and wanted in ("parquet", "jsonl", "json"):
             _write_typed(source, edits, target, stream)
         elif (source.typed and source.opaque) or len(scan.margins["uneven"]):
             raise InputError(f"{target} would lose values that are nested or out of line; keep the input's format")
@@ -82,6 +82,8 @@ def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[by
             write_workbook(frames, target, stream)
         case "jsonl":
             stream.writelines(_json_lines(frame, target) for frame in frames)
+        case "json":
+            _write_json_array(frames, target, stream)
         case _:
             _write_delimited(frames, "\t" if suffix_of(target) in (".tsv", ".tab") else ",", stream)
 
@@ -90,6 +92,13 @@ def _write_delimited(frames: Iterable[pl.DataFrame], delimiter: str, stream: IO[
     for part, frame in enumerate(frames):
         null = '""' if frame.width == 1 else ""  # An empty line is no row.
         stream.write(frame.write_csv(separator=delimiter, include_header=not part, null_value=null).encode())
+
+
+def _write_json_array(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
+    stream.write(b"[")
+    for part, lines in enumerate(filter(None, (_json_lines(frame, target) for frame in frames))):
+        stream.write((b",\n" if part else b"\n") + lines.rstrip().replace(b"\n", b",\n"))
+    stream.write(b"\n]\n")
 
 
 def _json_lines(frame: pl.DataFrame, target: PathLike) -> bytes:

@@ -11,7 +11,7 @@ from cellmend.sources.inputs import InputFile
 from cellmend.sources.paths import FORMATS, READ_ONLY, SQLITE, UNREAD, PathLike, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source, StandIn
-from cellmend.sources.text.delimited import Delimited
+from cellmend.sources.text.content import open_text
 from cellmend.sources.text.file import TextFile
 from cellmend.sources.urls import database_url
 
@@ -82,9 +82,4 @@ def _open_file(file: InputFile, reading: Reading) -> Source:
         from cellmend.sources.frames.parquet import Parquet
 
         return Parquet(file)
-    text = TextFile(file, reading.get("encoding"))
-    if kind == "jsonl":
-        from cellmend.sources.text.jsonl import JsonLines
-
-        return JsonLines(text)
-    return Delimited(text, reading.get("delimiter"), reading.get("header", True))
+    return open_text(TextFile(file, reading.get("encoding")), reading.get("delimiter"), reading.get("header", True))

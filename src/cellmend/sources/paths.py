@@ -7,7 +7,7 @@ from typing import Literal
 from cellmend.errors import InputError
 
 PathLike = str | os.PathLike[str]
-Format = Literal["text", "excel", "parquet", "jsonl"]
+Format = Literal["text", "excel", "parquet", "jsonl", "json"]
 
 STANDARD = "-"  # Standard input or output.
 FORMATS: dict[str, Format] = {
@@ -21,11 +21,12 @@ FORMATS: dict[str, Format] = {
     ".pq": "parquet",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".json": "json",
 }
 PACKED = (".gz", ".bz2", ".xz")
 SQLITE = (".db", ".sqlite", ".sqlite3")
 READ_ONLY = (".xls", ".xlsb", ".ods", ".zip")  # Their sources name a `stand_in`.
-UNREAD = (".numbers", ".json", ".zst", ".7z", ".rar", ".tar", ".tgz", ".feather", ".arrow", ".pdf")
+UNREAD = (".numbers", ".zst", ".7z", ".rar", ".tar", ".tgz", ".feather", ".arrow", ".pdf")
 
 
 def suffix_of(path: PathLike) -> str:

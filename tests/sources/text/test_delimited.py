@@ -49,6 +49,12 @@ SAVED = {
     "spaces before quotes": lambda rows: text(rows, quoting=csv.QUOTE_ALL).replace(",", ", "),
     "line breaks in quotes": lambda rows: text(rows).replace("returned", '"sent,\r\n""back"""'),
     "inch marks": lambda rows: text(rows, "\t").replace("returned", 'crate 6", cut'),
+    "spaces and quotes": lambda rows: text(rows, " "),
+    "Hive's delimiter": lambda rows: text(rows, "\x01"),
+    "R's row names": lambda rows: text([[at + 1, *row] for at, row in enumerate(rows)], " ", quoting=csv.QUOTE_ALL),
+    "stray quotes around rows": lambda rows: (
+        text(rows, "\t").replace("\tpacked", '\t"packed', 1).replace("ned\t", 'ned"\t')
+    ),
     "a quote that never closes": lambda rows: text(rows).replace("returned", '"returned', 1),
 }
 
@@ -63,7 +69,16 @@ def test_a_file_as_people_save_it_changes_in_the_repaired_fields_alone(tmp_path,
 
 @pytest.mark.parametrize(
     ("encoding", "saved", "mark"),
-    [("cp1252", "cp1252", ""), ("utf-16", "utf-16-be", "\ufeff"), ("utf-16", "utf-16-le", "\ufeff")],
+    [
+        ("cp1252", "cp1252", ""),
+        ("utf-16", "utf-16-le", ""),
+        ("utf-16", "utf-16-be", "\ufeff"),
+        ("utf-32", "utf-32-le", "\ufeff"),
+        ("utf-32", "utf-32-be", "\ufeff"),
+        (None, "utf-16-le", "\ufeff"),
+        (None, "utf-16-be", "\ufeff"),
+        ("cp1252", "utf-8", "\ufeff"),
+    ],
 )
 def test_text_is_written_back_in_its_own_encoding(tmp_path, encoding, saved, mark):
     scan = opened(tmp_path, f"{mark}town,fee\r\nKöln,3 €\r\nKoln,4 €\r\n".encode(saved), encoding=encoding)

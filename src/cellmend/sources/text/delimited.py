@@ -125,7 +125,7 @@ class Delimited(Source):
         alone = (fields.widths[found.records] == 1).tolist()
         new = list(map(self._field, each_edit(edits), block.spelt(found.fields), alone))
         changes = list(zip(fields.starts[found.fields].tolist(), fields.ends[found.fields].tolist(), new, strict=True))
-        if restoring or not block.orderly:
+        if restoring or not block.orderly or any(self.dialect.newline in field for field in new):
             # A stray quote may pair up with one that was written, or lose the one that kept it from doing so.
             after = Block(spliced(block.data, changes), self.dialect)
             lengths = fields.ends - fields.starts

@@ -1,6 +1,7 @@
 """Where the fields of delimited text lie. Reading and writing both go by these positions, so they cannot disagree.
 
-A field is quoted if it starts with a quote and the matching quote ends it. Any other quote is an ordinary character.
+A field is quoted if it starts with a quote and the matching quote ends it. Any other quote is an ordinary character,
+and so are two that would enclose whole rows.
 """
 
 import re
@@ -9,20 +10,25 @@ from functools import cached_property
 
 import numpy as np
 
+from cellmend.sources.text.stray import are_stray
 from cellmend.table import Ints
 
-QUOTE, RETURN, LINE_FEED, SPACE = b'"\r\n '
+QUOTE, RETURN, LINE_FEED, SPACE, TAB = b'"\r\n \t'
 NO_DELIMITER = b"\xff"  # For a table of one column: this byte never occurs in UTF-8.
 QUOTED = re.compile(rb'"(?:[^"]++|"")*+"')
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """`newline` is LF, which covers CRLF, or a lone CR. In a `padded` file a space follows each delimiter."""
+    """`newline` is LF, which covers CRLF, or a lone CR. In a `padded` file a space follows each delimiter.
+
+    `width` is the usual number of fields in a line. Where it is known, stray quotes do not join rows.
+    """
 
     delimiter: bytes
     newline: bytes = b"\n"
     padded: bool = False
+    width: int = 0
 
     def spell(self, text: str, old: bytes, alone: bool) -> bytes:
         """The field for `text`, quoted if the field it replaces was, or if it has to be. `alone`: on its line."""
@@ -86,7 +92,20 @@ class Block:
         before, after = self._bytes[opens[opens > 0] - 1], closes[closes < last] + 1
         # The CR of a CRLF is passed over.
         after = after + ((self._bytes[after] == RETURN) & (self._bytes[np.minimum(after + 1, last)] == LINE_FEED))
-        return len(opens) == len(closes) and bool(edge[before].all() and edge[self._bytes[after]].all())
+        paired = len(opens) == len(closes) and edge[before].all() and edge[self._bytes[after]].all()
+        return bool(paired) and not any(self._are_stray(*pair) for pair in self._doubtful_pairs())
+
+    def _doubtful_pairs(self) -> list[list[int]]:
+        """The pairs of quotes that enclose a line end, or in tab-separated text a tab."""
+        marks = np.flatnonzero(self._bytes == TAB) if self.dialect.delimiter == b"\t" else self.line_ends
+        passed = np.searchsorted(self._quotes, marks)
+        return list(self._quotes.reshape(-1, 2)[np.unique(passed[passed % 2 == 1] // 2)].tolist())
+
+    def _are_stray(self, opening: int, closing: int) -> bool:
+        dialect = self.dialect
+        return dialect.width > 1 and are_stray(
+            self.data, opening, closing, dialect.delimiter, dialect.newline, dialect.width
+        )
 
     @cached_property
     def _quoting(self) -> tuple[Ints, int | None]:
@@ -99,11 +118,11 @@ class Block:
         pattern = rb'"(?:(?<![^%b%b]")%b)(?:[^"]++|"")*+(?:(")(?=%b|\r\n|%b|\Z)|\Z)'
         bounds, unclosed = [], None
         for match in re.finditer(pattern % (delimiter, newline, padded, delimiter, newline), self.data):
-            if match[1]:
-                bounds += [match.start(), match.end() - 1]
-            else:
+            if not match[1]:
                 # Only doubled quotes follow, and they enclose no delimiter: the search can stop here.
                 unclosed = match.start()
+            elif not self._are_stray(match.start(), match.end() - 1):
+                bounds += [match.start(), match.end() - 1]
         return np.array(bounds, np.int64), unclosed
 
     @property

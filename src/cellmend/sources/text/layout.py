@@ -3,20 +3,17 @@
 import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from cellmend.errors import InputError, shown
-from cellmend.sources.header import HEAD, find_header, numbered
+from cellmend.errors import InputError
+from cellmend.sources.header import HEAD, numbered
 from cellmend.sources.limits import MAX_RECORD, check_columns, too_long
-from cellmend.sources.text.fields import NO_DELIMITER, Block, Dialect, unquote
+from cellmend.sources.text.delimiter import FEWEST_ROWS, MOST, header_record, named_delimiter, split_best, split_with
+from cellmend.sources.text.fields import NO_DELIMITER, Block, Dialect, is_quoted, unquote
 from cellmend.sources.text.file import EncodingError, TextFile
+from cellmend.sources.text.stray import IN_QUOTES
 
-# In order of preference when two split the lines equally well: a comma is the likeliest to be part of a value.
-DELIMITERS = (b"\t", b";", b"|", b",")
 SAMPLE = 32 << 10  # The least text that is judged.
 LONG_SAMPLE = 64 * SAMPLE  # Past this, three lines will do.
 ZERO_SAMPLE = 400  # In the first bytes of UTF-16 or of a binary file, over a quarter are zeros.
-IN_QUOTES = re.compile(rb'"[^"]*"')
 # A byte order mark, and the line by which Excel names a delimiter.
 PREFIX = re.compile(rb'(?:\xef\xbb\xbf)?(?:"?sep=([^\r\n])"?(?:\r\n|\r|\n))?')
 
@@ -39,25 +36,26 @@ def find_layout(text: TextFile, delimiter: str | None, header: bool) -> Layout:
     prefix = PREFIX.match(data)
     assert prefix  # Every part is optional.
     body = data[prefix.end() :]
-    chosen = _delimiter_option(delimiter) if delimiter else prefix[1]
-    block = _best_block(body, (chosen,) if chosen else DELIMITERS)
+    chosen = named_delimiter(delimiter) if delimiter else prefix[1]
     if not body.strip():
         raise InputError(f"{name} is empty: a table needs at least a header")
+    block = split_with(body, Dialect(chosen, _newline(body))) if chosen else split_best(name, body, _newline(body))
     check_columns(name, int(block.fields.widths[:HEAD].max()))
     if not header:
         width = int(block.fields.widths.max())
         block = _without_padding(block if width > 1 else _one_column(block), 0)
         return Layout(block.dialect, numbered(width), prefix[0])
 
-    at = _header_record(block)
-    if block.fields.widths[at] == 1:
-        block, at = _one_column(block), 0
+    at = header_record(block)
     block = _without_padding(block, at)
+    unnamed = [""] if _has_row_names(name, block, at) else []
+    if block.fields.widths[at] == 1 and not unnamed:
+        block, at = _one_column(block), 0
     widths = block.fields.widths
     # In a file that is a plain rectangle every line after the first is a row, as it is to any other CSV reader.
     lead = at if (widths[:at] == widths[at]).all() else 0
     preamble = prefix[0] + block.data[: block.start(at - lead + 1)]
-    return Layout(block.dialect, [unquote(field) for field in block.raw(at)], preamble, lead)
+    return Layout(block.dialect, [*unnamed, *map(unquote, block.raw(at))], preamble, lead)
 
 
 def _sample(text: TextFile) -> bytes:
@@ -73,46 +71,39 @@ def _sample(text: TextFile) -> bytes:
     return bytes(data)
 
 
-def _delimiter_option(delimiter: str) -> bytes:
-    chosen = b"\t" if delimiter in ("tab", "\\t") else delimiter.encode()
-    if len(chosen) != 1 or chosen in b'"\r\n':
-        raise InputError(f"--delimiter {shown(delimiter)} is not usable; give one ASCII character, or tab")
-    return chosen
-
-
-def _best_block(data: bytes, delimiters: tuple[bytes, ...]) -> Block:
-    """The text under the delimiter that splits it most evenly. A line ends at a lone CR only if most do."""
+def _newline(data: bytes) -> bytes:
+    """A line ends at a lone CR only if most do."""
     first_end = re.search(rb"\r\n|\r|\n", IN_QUOTES.sub(b"", data[:SAMPLE]) + data[SAMPLE:])
-    newline = b"\r" if first_end and first_end[0] == b"\r" and data.count(b"\r") > 2 * data.count(b"\r\n") else b"\n"
-    blocks = [Block(data, Dialect(delimiter, newline)) for delimiter in delimiters if delimiter in data]
-    blocks = [block for block in blocks if (block.fields.widths > 1).any()]
-    return max(blocks, key=_evenness) if blocks else Block(data, Dialect(NO_DELIMITER, newline))
+    return b"\r" if first_end and first_end[0] == b"\r" and data.count(b"\r") > 2 * data.count(b"\r\n") else b"\n"
 
 
-def _evenness(block: Block) -> tuple[bool, bool, float]:
-    """Whether the delimiter splits the header, whether it splits most lines, and the share of lines split alike."""
-    widths = block.fields.widths
-    alike = np.bincount(widths[widths > 1]).max()
-    splits = 2 * np.count_nonzero(widths > 1) >= len(widths)
-    return bool(widths[0] > 1 or widths[_header_record(block)] > 1), bool(splits), alike / len(widths)
+def _has_row_names(name: str, block: Block, at: int) -> bool:
+    """Whether the header leaves out a first column of row names, as R's write.table does.
 
-
-def _header_record(block: Block) -> int:
-    if block.fields.widths[0] == block.fields.widths.max() and all(unquote(field).strip() for field in block.raw(0)):
-        return 0
-    lines: list[list[str]] = []
-    records, end = [], 0
-    for record in range(min(len(block.fields.firsts), HEAD)):
-        if block.data.count(block.dialect.newline, end, block.start(record)) > 1:
-            lines.append([])
-        records.append(len(lines))
-        lines.append([unquote(field) for field in block.raw(record)[:HEAD]])
-        end = block.end(record)
-    return records.index(find_header(lines))
+    Any other table whose lines are too long for its header is refused, as it would have no row to clean.
+    """
+    header = block.raw(at)
+    rows = [block.raw(record) for record in range(at + 1, min(len(block.fields.firsts), at + HEAD))]
+    longer = [row for row in rows if len(row) > len(header)]
+    filled = sum(any(unquote(field).strip() for field in row[len(header) :]) for row in longer)
+    if len(longer) < MOST * len(rows) or filled <= (1 - MOST) * len(rows):
+        return False
+    fitting = [row for row in longer if len(row) == len(header) + 1]
+    quoted = all(map(is_quoted, [*header, *(row[0] for row in fitting)]))
+    # Without quotes, the field too many may be half of a value, such as 3,50.
+    sure = quoted or (len(rows) >= FEWEST_ROWS and block.dialect.delimiter not in (b", " if header[1:] else b",;|: "))
+    if sure and len({row[0] for row in fitting}) >= MOST * len(rows):
+        return True
+    if len(header) == 1 or len(rows) < FEWEST_ROWS:
+        return False
+    raise InputError(
+        f"{name}: the header has {len(header):,} fields and most lines have {len(longer[0]):,}; "
+        "name every column, and put quotes around values that hold the delimiter"
+    )
 
 
 def _one_column(block: Block) -> Block:
-    return Block(block.data, replace(block.dialect, delimiter=NO_DELIMITER))
+    return Block(block.data, Dialect(NO_DELIMITER, block.dialect.newline))
 
 
 def _without_padding(block: Block, header: int) -> Block:
