@@ -1,6 +1,9 @@
 """The detectors that ship with cellmend."""
 
 from cellmend.detect.protocol import Detector
+from cellmend.detect.values.forms import Forms
 
 # They run in this order. A check of values sees the sure changes of those before it.
-DETECTORS: tuple[Detector, ...] = ()
+DETECTORS: tuple[Detector, ...] = (
+    Forms(),
+)  # fmt: skip

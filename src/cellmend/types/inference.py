@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from cellmend.types.booleans import BooleanType
 from cellmend.types.placeholders import NULL, WORD, placeholder
 from cellmend.types.protocol import ColumnSample, ColumnType
 from cellmend.types.text import TextType
 
 # Tried in this order, so a narrower type stands before a wider one.
-TYPES: tuple[type[ColumnType], ...] = ()
+TYPES: tuple[type[ColumnType], ...] = (
+    BooleanType,
+)  # fmt: skip
 
 # A type sees this many of the commonest texts, and as many spread over the rest. More finds rarer forms, and is slower.
 SAMPLED_TEXTS = 150

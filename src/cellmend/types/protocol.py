@@ -1,10 +1,10 @@
 """What a column type does: read a text into its meaning, write a meaning in a form, and tell what is possible."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 
 class Parse(NamedTuple):
@@ -62,3 +62,41 @@ class ColumnType(Protocol):
 
     def possible(self, text: str) -> bool:
         """Whether a cell could rightly hold this text, even if `read` makes nothing of it: `<5` among numbers."""
+
+
+class Rewrite(NamedTuple):
+    """A value written in another form.
+
+    Attributes:
+        text: The new text.
+        doubt: A short, constant name for an assumption that this rests on. With one, the change is only suggested.
+        detail: The assumption, as the end of a fix's description: "converting from lb, rounded".
+        group: Cells with the same doubt and different groups, such as two units, are separate questions.
+    """
+
+    text: str
+    doubt: str = ""
+    detail: str = ""
+    group: str = ""
+
+
+@runtime_checkable
+class ScreeningType(Protocol):
+    """A type for columns of many distinct texts, which rules most of them out without reading each."""
+
+    def screen(self, texts: Sequence[str], form: Hashable) -> Iterable[str]:
+        """The texts, less any that are surely possible and already in this form."""
+
+
+@runtime_checkable
+class RewritingType(Protocol):
+    """A type whose forms have parts that one text may not show, or whose changes of form may need an assumption."""
+
+    def rewrite(self, parse: Parse, form: Hashable) -> Rewrite | None:
+        """Like `write`, for a value whose present form is known."""
+
+    def forms_shown(self, corrections: Sequence[tuple[str, str]]) -> Iterable[Hashable]:
+        """The forms that these pairs of a value and its truth may ask for, the likeliest first."""
+
+    def style(self, form: Hashable) -> Hashable:
+        """What two forms share if a label on one speaks for the other."""

@@ -1,0 +1,1 @@
+"""Detectors that look at the distinct texts of one column."""
