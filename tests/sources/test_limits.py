@@ -47,10 +47,13 @@ def swollen_workbook(path):
         part.writelines([MEGABYTE] * 160)
 
 
-def far_cell(path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD9000"] = "x"
-    book.save(path)
+def far_cell(reference):
+    def write(path):
+        book = openpyxl.Workbook()
+        book.active["A1"] = book.active[reference] = "x"
+        book.save(path)
+
+    return write
 
 
 OVERSIZED = {
@@ -65,7 +68,8 @@ OVERSIZED = {
     "swollen.zip": swollen_zip,
     "object.json": lambda path: path.write_bytes(b'[{"a": "' + MEGABYTE * 65),
     "swollen.xlsx": swollen_workbook,
-    "far.xlsx": far_cell,
+    "far.xlsx": far_cell("XFD5000"),
+    "farthest.xlsx": far_cell("XFD1048576"),
 }
 
 

@@ -49,7 +49,7 @@ def _named_path(scan: Scan) -> Path | None:
 
 def as_typed(scan: Scan, reading: Input) -> str:
     """The table in a command that is suggested, and how to read it. A URL may hold a password, so it is left out."""
-    words = [scan.source.name if _named_path(scan) else "TABLE"]
+    words = [str(_named_path(scan) or "TABLE")]
     for name, value in asdict(reading).items():
         if value:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]

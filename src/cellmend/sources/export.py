@@ -45,8 +45,8 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
     own = source.file.suffix if source.file else None
     # Under the input's own suffix the output has the input's format, such as JSON in a .txt file.
     wanted = source.format if source.format and suffix == own else FORMATS.get(suffix, source.format or "text")
-    if {suffix, own} == {".xlsx", ".xlsm"}:
-        raise InputError(f"{target}: Excel opens a copy of this workbook only under its own suffix; name it {own}")
+    if FORMATS.get(suffix) == source.format == "excel" and suffix != (right := own if own == ".xlsm" else ".xlsx"):
+        raise InputError(f"{target}: Excel opens a copy of this workbook only under its own suffix; name it {right}")
     with made_from(source, target), output(target, replace=replace) as stream:
         if wanted == source.format:
             source.write(edits, stream)

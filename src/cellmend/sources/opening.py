@@ -8,7 +8,7 @@ import polars as pl
 from cellmend.errors import InputError, needs_extra, shown
 from cellmend.sources.frames.polars_frame import PolarsFrame
 from cellmend.sources.inputs import InputFile
-from cellmend.sources.paths import FORMATS, READ_ONLY, SQLITE, UNREAD, PathLike, suffix_of
+from cellmend.sources.paths import FORMATS, OTHER_WORKBOOKS, READ_ONLY, SQLITE, UNREAD, PathLike, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source, StandIn
 from cellmend.sources.text.content import open_text
@@ -69,15 +69,15 @@ def _open_path(path: PathLike, reading: Reading) -> Source:
 
 
 def _open_file(file: InputFile, reading: Reading) -> Source:
-    suffix, kind = file.suffix, FORMATS.get(file.suffix, "text")
-    if suffix in READ_ONLY + UNREAD:
+    suffix, kind = file.suffix, "excel" if file.suffix in OTHER_WORKBOOKS else FORMATS.get(file.suffix, "text")
+    if suffix in READ_ONLY + UNREAD and kind != "excel":
         raise InputError(f"{file.name}: {suffix} files are not read; save it as .csv, .xlsx, .parquet or .jsonl")
     if reading.get("sheet") is not None and kind != "excel":
-        raise InputError(f"{file.name} is not an .xlsx workbook, so it has no sheets; leave out --sheet")
+        raise InputError(f"{file.name} is not a workbook, so it has no sheets; leave out --sheet")
     if kind == "excel":
-        from cellmend.sources.excel.sheet import Excel
+        from cellmend.sources.excel.opening import open_workbook
 
-        return Excel(file, reading.get("sheet"), reading.get("header", True))
+        return open_workbook(file, reading.get("sheet"), reading.get("header", True))
     if kind == "parquet":
         from cellmend.sources.frames.parquet import Parquet
 

@@ -25,7 +25,8 @@ FORMATS: dict[str, Format] = {
 }
 PACKED = (".gz", ".bz2", ".xz")
 SQLITE = (".db", ".sqlite", ".sqlite3")
-READ_ONLY = (".xls", ".xlsb", ".ods", ".zip")  # Their sources name a `stand_in`.
+OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods")
+READ_ONLY = (*OTHER_WORKBOOKS, ".zip")  # Their sources name a `stand_in`.
 UNREAD = (".numbers", ".zst", ".7z", ".rar", ".tar", ".tgz", ".feather", ".arrow", ".pdf")
 
 

@@ -1,1 +1,1 @@
-"""Excel workbooks, in which only the XML of the repaired cells is rewritten."""
+"""Workbooks. In an .xlsx file only the XML of the repaired cells is rewritten; other formats become a new one."""

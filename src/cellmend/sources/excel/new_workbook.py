@@ -1,29 +1,40 @@
 """A new workbook of one sheet, for a table that came from elsewhere."""
 
-from collections.abc import Iterable
-from itertools import chain
+import math
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from html import escape
 from typing import IO, Any
 
 import polars as pl
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
 
 from cellmend.errors import InputError, shown
 from cellmend.sources.excel import strings
+from cellmend.sources.excel.addresses import MAX_COLUMNS, MAX_ROWS, letters
+from cellmend.sources.excel.package import pack
+from cellmend.sources.excel.values import DIGITS, EPOCH, content, storable
 from cellmend.sources.paths import PathLike, suffix_of
+from cellmend.sources.typed import text_of
 
-MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # Excel's own limits.
-TEXT_FORMAT = "@"
+SCHEMAS = "http://schemas.openxmlformats.org"
+MAIN, RELATED = f"{SCHEMAS}/spreadsheetml/2006/main", f"{SCHEMAS}/officeDocument/2006/relationships"
+MEDIA = "application/vnd.openxmlformats-"
+# The style after General, for each class. Text has the format for text, so that what is typed over it stays text too.
+FORMATS = {str: "@", date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
+STYLE_OF = {cls: style for style, cls in enumerate(FORMATS, start=1)}
+FIRST_CUSTOM_FORMAT, TEXT_FORMAT = 164, 49
+TITLE_LENGTH = 31  # Excel's own limit.
 
 
 def write_workbook(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
     table = _checked(frames, target)
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Sheet1")
-    sheet.freeze_panes = "A2"
-    for row in chain([table.columns], table.iter_rows()):
-        sheet.append([_text_cell(sheet, value) if isinstance(value, str | None) else value for value in row])
-    book.save(stream)
+    columns = {}
+    for number, (name, column) in enumerate(zip(table.columns, table, strict=True), start=1):
+        blank = content(None, STYLE_OF[str] if column.dtype == pl.String else 0, EPOCH)
+        columns[number] = contents([name, *column.to_list()], blank)
+    stream.write(packed_sheet("Sheet1", rows_xml(columns, 1), frozen=1))
 
 
 def _checked(frames: Iterable[pl.DataFrame], target: PathLike) -> pl.DataFrame:
@@ -37,15 +48,91 @@ def _checked(frames: Iterable[pl.DataFrame], target: PathLike) -> pl.DataFrame:
         if rows > MAX_ROWS or frame.width > MAX_COLUMNS:
             raise InputError(f"{target}: a sheet ends at {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; write .csv")
     table = pl.concat(parts)
-    texts = (column.unique().drop_nulls().to_list() for column in table if column.dtype == pl.String)
-    for text in chain(table.columns, chain.from_iterable(texts)):
-        if not strings.fits(text):
-            raise InputError(f"{target}: {shown(text)} is too long for a sheet's cell; write a .csv file")
+    for texts in (pl.Series(table.columns), *(column.alias("texts") for column in table if column.dtype == pl.String)):
+        for text in texts.filter(texts.str.len_bytes() > strings.MAX_LENGTH):
+            if not strings.fits(text):
+                raise InputError(f"{target}: {shown(text)} is too long for a sheet's cell; write a .csv file")
     return table
 
 
-def _text_cell(sheet: Any, text: str | None) -> Any:
-    """Text stays text: "=1+1" is no formula, and what the user types over it is not reformatted."""
-    cell = WriteOnlyCell(sheet, strings.escaped(text) if text else None)
-    cell.data_type, cell.number_format = "s" if text else "n", TEXT_FORMAT
-    return cell
+def contents(values: Sequence[Any], blank: str | None = None) -> pl.Series:
+    """The `content` of each of a column's cells. A cell without any is left out of the sheet."""
+    keys = list(zip(map(type, values), values, strict=True))  # True equals 1.
+    made = {key: blank if key[1] is None or key[1] == "" else _content(key[1]) for key in set(keys)}
+    return pl.Series(list(map(made.__getitem__, keys)), dtype=pl.String)
+
+
+def _content(value: Any) -> str:
+    """A value that a cell would cut or round, such as a date before 1900, is written as its text."""
+    too_long = isinstance(value, Decimal) and len(value.normalize().as_tuple().digits) > DIGITS
+    if too_long or not storable(value, EPOCH) or (isinstance(value, float) and not math.isfinite(value)):
+        value = text_of(value)
+    return content(value, STYLE_OF.get(type(value), 0), EPOCH)
+
+
+def rows_xml(columns: Mapping[int, pl.Series], top: int) -> bytes:
+    """The rows of a sheet from `top` down, given the `contents` of each column by its number."""
+    row = pl.int_range(top, top + pl.len()).cast(pl.String)
+    cells = (pl.concat_str(pl.lit(f'<c r="{letters(at)}'), "row", pl.lit('"'), str(at)) for at in columns)
+    frame = pl.DataFrame({str(at): column for at, column in columns.items()}).with_columns(row=row)
+    line = pl.concat_str(pl.lit('<row r="'), "row", pl.lit('">'), *cells, pl.lit("</row>"), ignore_nulls=True)
+    return "".join(frame.select(line).to_series().to_list()).encode()
+
+
+def packed_sheet(title: str, rows: bytes, styles: bytes | None = None, frozen: int = 0) -> bytes:
+    """An .xlsx file with these `rows`, of which so many stay `frozen` at the top of the window."""
+    pane = f'<pane ySplit="{frozen}" topLeftCell="A{frozen + 1}" activePane="bottomLeft" state="frozen"/>'
+    views = f'<sheetViews><sheetView workbookViewId="0">{pane if frozen else ""}</sheetView></sheetViews>'
+    name = escape(title[:TITLE_LENGTH].strip("'"))
+    kinds = {"workbook": "sheet.main", "worksheets/sheet1": "worksheet", "styles": "styles"}
+    types = "".join(
+        f'<Override PartName="/xl/{part}.xml" ContentType="{MEDIA}officedocument.spreadsheetml.{kind}+xml"/>'
+        for part, kind in kinds.items()
+    )
+    parts = {
+        "[Content_Types].xml": (
+            f'<Types xmlns="{SCHEMAS}/package/2006/content-types"><Default Extension="xml" '
+            f'ContentType="application/xml"/><Default Extension="rels" '
+            f'ContentType="{MEDIA}package.relationships+xml"/>{types}</Types>'
+        ).encode(),
+        "_rels/.rels": _relationships(officeDocument="xl/workbook.xml"),
+        "xl/workbook.xml": (
+            f'<workbook xmlns="{MAIN}" xmlns:r="{RELATED}"><bookViews><workbookView/></bookViews>'
+            f'<sheets><sheet name="{name}" sheetId="1" r:id="rId1"/></sheets></workbook>'
+        ).encode(),
+        "xl/_rels/workbook.xml.rels": _relationships(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
+        "xl/styles.xml": styles or _styles(),
+        "xl/worksheets/sheet1.xml": b'<worksheet xmlns="%b">%b<sheetData>%b</sheetData></worksheet>'
+        % (MAIN.encode(), views.encode(), rows),
+    }
+    members = list(map(zipfile.ZipInfo, parts))  # These have no time, so the same table gives the same bytes.
+    for member in members:
+        member.compress_type = zipfile.ZIP_DEFLATED
+    return pack(zip(members, parts.values(), strict=True))
+
+
+def _relationships(**targets: str) -> bytes:
+    listed = "".join(
+        f'<Relationship Id="rId{number}" Type="{RELATED}/{kind}" Target="{target}"/>'
+        for number, (kind, target) in enumerate(targets.items(), start=1)
+    )
+    return f'<Relationships xmlns="{SCHEMAS}/package/2006/relationships">{listed}</Relationships>'.encode()
+
+
+def _styles() -> bytes:
+    _, *codes = FORMATS.values()
+    custom = dict(enumerate(codes, start=FIRST_CUSTOM_FORMAT))
+    formats = "".join(f'<numFmt numFmtId="{number}" formatCode="{code}"/>' for number, code in custom.items())
+    plain = 'fontId="0" fillId="0" borderId="0"'
+    numbers = [0, TEXT_FORMAT, *custom]
+    styles = "".join(f'<xf numFmtId="{number}" {plain} xfId="0" applyNumberFormat="1"/>' for number in numbers)
+    return (
+        f'<styleSheet xmlns="{MAIN}"><numFmts count="{len(custom)}">{formats}</numFmts>'
+        '<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>'
+        '<fills count="2"><fill><patternFill patternType="none"/></fill>'
+        '<fill><patternFill patternType="gray125"/></fill></fills>'
+        '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
+        f'<cellStyleXfs count="1"><xf numFmtId="0" {plain}/></cellStyleXfs>'
+        f'<cellXfs count="{len(numbers)}">{styles}</cellXfs>'
+        '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+    ).encode()

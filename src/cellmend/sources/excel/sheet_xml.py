@@ -1,130 +1,151 @@
 """Single cells of a worksheet's XML. Saving through a library would drop charts and the results of formulas."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from html import escape
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from html import unescape
+from typing import NamedTuple
+from xml.etree import ElementTree
 
-from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
-from openpyxl.utils.datetime import to_excel
-
-from cellmend.sources.excel import strings
+from cellmend.sources.excel.addresses import MAX_COLUMNS, Address, column_number, letters, reference
 from cellmend.sources.splice import spliced
 
-Address = tuple[int, int]  # Row and column, from 1.
-
-ROW = re.compile(rb"<((?:\w+:)?)row(?=[\s/>])([^>]*?)(/?)>")
+DATA = re.compile(rb"<((?:\w+:)?)sheetData\s*>")
 CELL = re.compile(rb"<((?:\w+:)?c)(?=[\s/>])([^>]*?)(?:/>|>(.*?)</\1>)", re.DOTALL)
 ATTRIBUTE = re.compile(rb"""([\w:]+)\s*=\s*["']([^"']*)["']""")
-FORMULA = re.compile(rb"<(?:\w+:)?f[\s/>]")
-VALUE = re.compile(rb"<(?:\w+:)?v>([^<]+)<")
-RANGE = re.compile(rb"<(?:\w+:)?(mergeCell|f)\s([^>]*\bref\s*=[^>]*)>")
+NUMBERED = re.compile(rb"""\sr\s*=\s*["']([A-Z]*)(\d+)""")
+FORMULA = re.compile(rb"<(?:\w+:)?f(?=[\s/>])([^>]*?)(?:/>|>([^<]*))")
+VALUE = re.compile(rb"<(?:\w+:)?v(?:\s[^>]*)?(?<!/)>([^<]*)<")
+INLINE = re.compile(rb"<((?:\w+:)?is)>(.*)</\1>", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Cell:
-    """The bytes of a cell's element. A cell that the sheet leaves out has none, at the place where they belong.
-
-    A `rich` cell points to a picture or a linked record, and shows an error to readers that know nothing of those.
-    """
+class Cell(NamedTuple):
+    """The bytes of a cell's element. A cell that the sheet leaves out has none, at the place where they belong."""
 
     start: int
     end: int
-    prefix: str
-    style: int = 0
-    formula: bool = False
-    error: bool = False
-    rich: bool = False
-    number: float | None = None
+    attributes: Mapping[bytes, bytes] = {}
+    content: bytes = b""
+
+    @property
+    def style(self) -> int:
+        return int(self.attributes.get(b"s") or 0)
+
+    @property
+    def kind(self) -> bytes:
+        return self.attributes.get(b"t", b"n")
+
+    @property
+    def stored(self) -> bytes:
+        """A number, a formula's result, or the index of a shared string."""
+        return value[1] if (value := VALUE.search(self.content)) else b""
+
+    @property
+    def inline(self) -> bytes:
+        return string[2] if (string := INLINE.search(self.content)) else b""
+
+    @property
+    def formula(self) -> tuple[dict[bytes, bytes], str] | None:
+        """Its attributes and its text."""
+        found = FORMULA.search(self.content)
+        return (dict(ATTRIBUTE.findall(found[1])), unescape((found[2] or b"").decode())) if found else None
+
+    @property
+    def lacks_result(self) -> bool:
+        """Whether it is a formula that no spreadsheet has calculated, as libraries write them."""
+        return self.formula is not None and self.kind != b"str" and not (self.stored or self.inline)
 
 
-def reference(address: Address) -> str:
-    return f"{get_column_letter(address[1])}{address[0]}"
+class SheetXml:
+    def __init__(self, xml: bytes) -> None:
+        data = DATA.search(xml)  # None in an empty sheet.
+        self.xml, self.prefix = xml, data[1] if data else b""
+        self.start, self.end = (data.end(), xml.rindex(b"</%bsheetData" % self.prefix)) if data else (0, 0)
+        self._found: dict[Address, Cell | None] = {}
+
+    @cached_property
+    def outline(self) -> ElementTree.Element:
+        """All but the cells: merged areas, links, validations and so on."""
+        return ElementTree.fromstring(self.xml[: self.start] + self.xml[self.end :])
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        """Where the cells of each row start, by its number. A row whose element is empty is left out."""
+        rows, number = {}, 0
+        for match in self._search(rb"row(?=[\s/>])([^>]*)>"):
+            number = int(numbered[2]) if (numbered := NUMBERED.search(match[1])) else number + 1
+            if not match[1].endswith(b"/"):
+                rows[number] = match.end()
+        return rows
+
+    @cached_property
+    def _row_starts(self) -> tuple[list[int], list[int]]:
+        return list(self._rows), list(self._rows.values())
+
+    def _search(self, element: bytes) -> Iterator[re.Match[bytes]]:
+        return re.compile(b"<" + self.prefix + element).finditer(self.xml, self.start, self.end)
+
+    def spans_more_than(self, limit: int) -> bool:
+        """Whether the references of its values show that it does. Only cells far to the right are looked at."""
+        last = max(self.xml.rfind(b"</%b%b>" % (self.prefix, tag), self.start, self.end) for tag in (b"v", b"is"))
+        numbered = NUMBERED.search(self.xml, self.xml.rfind(b"<%bc" % self.prefix, 0, max(last, 0)), last)
+        if not numbered or (width := limit // max(int(numbered[2]), 1)) >= MAX_COLUMNS:
+            return False
+        filled = re.compile(rb' r="([A-Z]{%d,})\d+"[^>]*(?<!/)><(?!/)' % len(letters(width + 1)))
+        return any(column_number(name.decode()) > width for name in set(filled.findall(self.xml, self.start, self.end)))
+
+    def cell(self, address: Address) -> Cell | None:
+        """None if the cell's row has no cells."""
+        if address not in self._found:
+            self._found[address] = self._find(address) if address[0] in self._rows else None
+        return self._found[address]
+
+    def _find(self, address: Address) -> Cell:
+        place = self._rows[address[0]]
+        end = self.xml.index(b"</%brow" % self.prefix, place)
+        named = self.xml.find(b' r="%b"' % reference(address).encode(), place, end)
+        if named > 0 and (match := CELL.match(self.xml, self.xml.rfind(b"<", 0, named))) and named < match.end(2):
+            return _cell(match)
+        for column, cell in self._row(address[0]):
+            if column >= address[1]:
+                return cell if column == address[1] else Cell(place, place)
+            place = cell.end
+        return Cell(place, place)
+
+    def _row(self, number: int) -> Iterator[tuple[int, Cell]]:
+        column, start = 0, self._rows[number]
+        for match in CELL.finditer(self.xml, start, self.xml.index(b"</%brow" % self.prefix, start)):
+            column = column_number(numbered[1].decode()) if (numbered := NUMBERED.search(match[2])) else column + 1
+            yield column, _cell(match)
+
+    def cells_with(self, child: bytes) -> Iterator[tuple[Address, Cell]]:
+        """The cells that hold an element whose start, after the prefix, matches the pattern `child`."""
+        for found in self._search(child):
+            match = CELL.match(self.xml, self.xml.rindex(b"<%bc" % self.prefix, 0, found.start()))
+            if match and (numbered := NUMBERED.search(match[2])):
+                yield (int(numbered[2]), column_number(numbered[1].decode())), _cell(match)
+            elif match:
+                numbers, starts = self._row_starts
+                row = numbers[bisect_right(starts, match.start()) - 1]
+                yield from (((row, column), cell) for column, cell in self._row(row) if cell.start == match.start())
+
+    def formula_cells(self) -> Iterator[tuple[Address, Cell]]:
+        return self.cells_with(rb"f[\s/>]")
+
+    @cached_property
+    def has_formulas(self) -> bool:
+        return any(self.formula_cells())
+
+    def rewritten(self, contents: Mapping[Address, str]) -> bytes:
+        """The XML in which these cells have this `content`."""
+        changes = []
+        for address, content in sorted(contents.items()):
+            if cell := self.cell(address):
+                element = f'<{self.prefix.decode()}c r="{reference(address)}"{content}'
+                changes.append((cell.start, cell.end, element.encode("ascii", "xmlcharrefreplace")))
+        return spliced(self.xml, changes)
 
 
-def _by_row(addresses: Collection[Address]) -> dict[int, list[int]]:
-    columns: dict[int, list[int]] = {}
-    for row, column in addresses:
-        columns.setdefault(row, []).append(column)
-    return columns
-
-
-def find_cells(xml: bytes, addresses: Collection[Address]) -> dict[Address, Cell]:
-    """Those of the cells whose row has any."""
-    wanted, found, number = _by_row(addresses), {}, 0
-    for match in ROW.finditer(xml) if wanted else ():
-        number = int(dict(ATTRIBUTE.findall(match[2])).get(b"r", number + 1))
-        if number in wanted and not match[3]:
-            end, prefix = xml.index(b"</%brow>" % match[1], match.end()), match[1].decode()
-            cells = dict(_cells(xml, match.end(), end, prefix))
-            for column in wanted[number]:
-                place = max((cell.end for at, cell in cells.items() if at < column), default=match.end())
-                found[number, column] = cells.get(column) or Cell(place, place, prefix)
-    return found
-
-
-def _cells(xml: bytes, start: int, end: int, prefix: str) -> Iterator[tuple[int, Cell]]:
-    column = 0
-    for match in CELL.finditer(xml, start, end):
-        attributes = dict(ATTRIBUTE.findall(match[2]))
-        letters = attributes.get(b"r", b"").rstrip(b"0123456789").decode()
-        column = column_index_from_string(letters) if letters else column + 1
-        kind, content = attributes.get(b"t", b"n"), match[3] or b""
-        number = float(value[1]) if kind == b"n" and (value := VALUE.search(content)) else None
-        style, formula = int(attributes.get(b"s") or 0), bool(FORMULA.search(content))
-        yield column, Cell(*match.span(), prefix, style, formula, kind == b"e", b"vm" in attributes, number)
-
-
-def covered(xml: bytes, addresses: Collection[Address]) -> dict[Address, str]:
-    """Which of the cells lie under a merged cell or in the result of an array formula, and which it is."""
-    by_row, found = _by_row(addresses), {}
-    for match in RANGE.finditer(xml) if by_row and b"ref" in xml else ():
-        attributes, merged = dict(ATTRIBUTE.findall(match[2])), match[1] == b"mergeCell"
-        if merged or attributes.get(b"t") in (b"array", b"dataTable"):
-            left, top, right, bottom = (bound or 0 for bound in range_boundaries(attributes[b"ref"].decode()))
-            rows = range(top, bottom + 1)
-            for row in by_row.keys() & rows if len(rows) < len(by_row) else [row for row in by_row if row in rows]:
-                for column in by_row[row]:
-                    if left <= column <= right and not (merged and (row, column) == (top, left)):
-                        found[row, column] = "part of a merged cell" if merged else "the result of a formula"
-    return found
-
-
-def element(address: Address, cell: Cell, value: Any, epoch: datetime) -> bytes:
-    """The XML of `cell` holding `value`. Text is stored inline, so it is never a formula and no other cell changes."""
-    p = cell.prefix
-    if value is None:
-        kind, content = "", ""
-    elif isinstance(value, str) and cell.error:
-        kind, content = ' t="e"', f"<{p}v>{escape(value)}</{p}v>"
-    elif isinstance(value, str):
-        text = escape(strings.escaped(value))
-        kind, content = ' t="inlineStr"', f'<{p}is><{p}t xml:space="preserve">{text}</{p}t></{p}is>'
-    elif isinstance(value, bool):
-        kind, content = ' t="b"', f"<{p}v>{value:d}</{p}v>"
-    else:
-        number = to_excel(value, epoch) if isinstance(value, date | time | timedelta) else value  # type: ignore[no-untyped-call]
-        kind, content = "", f"<{p}v>{number!r}</{p}v>"
-    style = f' s="{cell.style}"' if cell.style else ""
-    return f'<{p}c r="{reference(address)}"{style}{kind}>{content}</{p}c>'.encode("ascii", "xmlcharrefreplace")
-
-
-def rewritten(xml: bytes, cells: Mapping[Address, Cell], elements: Mapping[Address, bytes]) -> bytes:
-    changes = [(cells[address].start, cells[address].end, new) for address, new in sorted(elements.items())]
-    return spliced(xml, changes)
-
-
-def recalculating(workbook: bytes) -> bytes:
-    """A workbook's XML, set to work its formulas out again when opened: their stored results may now be stale."""
-    workbook = re.sub(rb"""\sfullCalcOnLoad\s*=\s*["']\w*["']""", b"", workbook)
-    if re.search(rb"<(\w+:)?calcPr\b", workbook):
-        return re.sub(rb"(<(?:\w+:)?calcPr\b)", rb'\1 fullCalcOnLoad="1"', workbook, count=1)
-    # The schema fixes the order of elements: this one follows the last of these.
-    *_, last = re.finditer(
-        rb"</((?:\w+:)?)(?:sheets|functionGroups|externalReferences|definedNames)>|<((?:\w+:)?)definedNames\s*/>",
-        workbook,
-    )
-    prefix = last[1] or last[2] or b""
-    return workbook[: last.end()] + b'<%bcalcPr fullCalcOnLoad="1"/>' % prefix + workbook[last.end() :]
+def _cell(match: re.Match[bytes]) -> Cell:
+    return Cell(*match.span(), dict(ATTRIBUTE.findall(match[2])), match[3] or b"")

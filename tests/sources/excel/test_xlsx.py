@@ -1,34 +1,21 @@
 import re
-import shutil
-import subprocess
-import zipfile
 from datetime import datetime, time
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.worksheet.table import Table
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 import cellmend
 from cellmend.errors import InputError
 from cellmend.sources import open_table
 from tests.orders import HEADER, REPAIRS, cells, orders, read_csv, repairs, save
-
-
-def parts(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def pack(path, content):
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in content.items():
-            archive.writestr(name, data)
-
-
-def repack(path, change):
-    pack(path, {name: change(data) if "worksheets/sheet" in name else data for name, data in parts(path).items()})
+from tests.workbooks import RELATED, new_book, pack, parts, repack, saved, there_and_back, with_results
 
 
 @pytest.fixture
@@ -62,8 +49,7 @@ def book(tmp_path):
     chart.add_data(Reference(sheet, 7, 5, 7, 20))
     sheet.add_chart(chart, "M5")
     book.save(tmp_path / "book.xlsx")
-    repack(tmp_path / "book.xlsx", lambda xml: re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>42</v>", xml))
-    return tmp_path / "book.xlsx"
+    return with_results(tmp_path / "book.xlsx")
 
 
 def test_the_table_is_found_on_its_sheet_below_a_title(book):
@@ -139,6 +125,8 @@ def test_escapes_in_shared_strings_are_read_as_excel_reads_them(tmp_path):
     content["[Content_Types].xml"] = content["[Content_Types].xml"].replace(
         b"<Override", f'<Override PartName="/xl/texts.xml" ContentType="{kind}"/><Override'.encode(), 1
     )
+    link = f'<Relationship Id="texts" Type="{RELATED}/sharedStrings" Target="texts.xml"/></Relationships>'.encode()
+    content["xl/_rels/workbook.xml.rels"] = content["xl/_rels/workbook.xml.rels"].replace(b"</Relationships>", link)
     content["xl/texts.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}">{"".join(f"<si><t>{t}</t></si>" for t in stored)}</sst>'
     pack(path, content)
     assert cells(open_table(path)) == [[text] for text in stored.values()]
@@ -177,16 +165,90 @@ def test_an_unknown_sheet_is_refused_with_the_nearest_name(book):
         open_table(book, sheet="Orders and more")
 
 
-def test_libreoffice_opens_the_result(book, tmp_path, absent):
-    if not shutil.which("soffice"):
-        absent("LibreOffice", "sudo apt-get install libreoffice-calc")
+def test_libreoffice_opens_the_result(book, tmp_path, libreoffice):
     cellmend.clean(book, {1: {"day": "2024-05-07"}}, only="depot").write(tmp_path / "out.xlsx")
     second_sheet = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,2"
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", second_sheet, "out.xlsx"], cwd=tmp_path, check=True
-    )
+    libreoffice(second_sheet, tmp_path / "out.xlsx")
     [converted] = tmp_path.glob("out*.csv")
     rows = read_csv(converted)[4:204]
     assert [row[2:5] for row in rows] == [row[:3] for row in orders(typos=False)]
     assert rows[1][7].startswith("2024-05-07")
+
+
+def strict(content):
+    usual = re.compile(rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/")
+    return {name: usual.sub(rb"purl.oclc.org/ooxml/\1/", data) for name, data in content.items()}
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        strict,
+        lambda content: {name.replace("/", "\\"): data for name, data in content.items()},
+        lambda content: {name.replace("sheet", "Sheet").replace("styles", "Styles"): content[name] for name in content},
+    ],
+    ids=["Strict Open XML", "backslashes", "another case"],
+)
+def test_every_form_of_package_is_repaired_and_keeps_its_form(book, tmp_path, variant):
+    labels = {1: {"day": "2024-05-07"}}
+    cellmend.clean(book, labels, only="depot").write(tmp_path / "usual.xlsx")
+    cellmend.clean(pack(book, variant(parts(book))), labels, only="depot").write(tmp_path / "out.xlsx")
+    assert parts(tmp_path / "out.xlsx") == variant(parts(tmp_path / "usual.xlsx"))
+
+
+def test_a_workbook_is_read_by_its_content_whatever_its_suffix(book, cli, tmp_path):
+    book.rename("export.xls")
+    assert cli("clean", "export.xls").status == 0 and "xl/charts/chart1.xml" in parts(tmp_path / "export.cleaned.xlsx")
+    (tmp_path / "page.xls").write_text("<table><tr><td>1</td></tr></table>")
+    assert cli("clean", "page.xls").refused("page.xls is not a workbook")
+
+
+@pytest.mark.parametrize("form", [14, 27, 31, 36, 50, 57, 58, 71, 81])
+def test_built_in_date_formats_of_every_locale_are_read_and_kept(tmp_path, form):
+    book = new_book([["id", "day"], [1, 45355], [2, 45356], [3, 45357]])
+    for cell in book.active["B"][1:]:
+        cell.number_format = "mm-dd-yy"
+    path = repack(saved(book, tmp_path), lambda xml: xml.replace(b'numFmtId="14"', b'numFmtId="%d"' % form), "styles")
+    out, _ = there_and_back(path, {0: {"day": "2024-03-01"}}, only="id")
+    assert [day for _, day in cells(open_table(out))] == ["2024-03-01", "2024-03-05", "2024-03-06"]
+    assert b'<c r="B2" s="1"><v>45352</v></c>' in parts(out)["xl/worksheets/sheet1.xml"]
+
+
+@pytest.mark.parametrize("calendar", [None, CALENDAR_MAC_1904])
+def test_dates_before_the_calendar_starts_are_read_and_restored(tmp_path, calendar):
+    days = [datetime(1850, 7, 4), datetime(1900, 2, 1), datetime(1900, 3, 1), datetime(2024, 3, 4)]
+    book = new_book([["id", "born"], *enumerate(days)])
+    book.epoch = calendar or book.epoch
+    out, back = there_and_back(saved(book, tmp_path), {row: {"born": "1950-07-04"} for row in range(4)}, only="id")
+    assert {day for _, day in cells(open_table(out))} == {"1950-07-04"}
+    assert [day for _, day in cells(open_table(back))] == [str(day.date()) for day in days]
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_repair_keeps_the_fonts_of_rich_text_and_undo_restores_them(tmp_path, libreoffice, shared):
+    def runs(path):
+        value = openpyxl.load_workbook(path, rich_text=True).active["B2"].value
+        return [(str(run), bool(getattr(run, "font", None) and run.font.b)) for run in value]
+
+    text = CellRichText(TextBlock(InlineFont(b=True), "Thornfeild"), " <Wharf>")
+    path = saved(new_book([["id", "depot"], [1, text], [2, "Yard"]]), tmp_path)
+    if shared:
+        libreoffice("xlsm", path)
+        path = path.with_suffix(".xlsm").replace(path)
+    out, back = there_and_back(path, {0: {"depot": "Thornfield <Wharf>"}}, only="id")
+    assert runs(out) == [("Thornfield", True), (" <Wharf>", False)]
+    assert runs(back) == runs(path) == [("Thornfeild", True), (" <Wharf>", False)]
+
+
+def test_the_header_of_an_excel_table_is_never_overwritten(tmp_path):
+    book = new_book([["id", "depto"], [1, "Yard"], [2, "Dock"]])
+    book.active.add_table(Table(displayName="Depots", ref="A1:B3"))
+    labels = {0: {"column_2": "depot"}, 1: {"column_2": "Wharf"}}
+    findings = cellmend.clean(saved(book, tmp_path), labels, header=False, skip=["column_1", "column_2"]).findings
+    assert findings["applied"].to_list() == [False, True] and "header of an Excel table" in findings["reason"][0]
+
+
+def test_rows_in_which_formulas_show_nothing_are_no_part_of_the_table(tmp_path):
+    path = saved(new_book([["id", "note"], [1, "a"], [None, '=""'], [None, '=""']]), tmp_path)
+    repack(path, lambda xml: re.sub(rb"><f>(.*?)</f>(<v ?/>|<v></v>)", rb' t="str"><f>\1</f><v></v>', xml))
+    assert cells(open_table(path)) == [["1", "a"]]
