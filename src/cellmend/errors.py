@@ -30,6 +30,10 @@ class InputError(ValueError):
         super().__init__(hide_passwords(message))
 
 
+class TriggerWarning(UserWarning):
+    """`undo` sent a cell's old value, and the database stored another."""
+
+
 def shown(text: str | None) -> str:
     """A user's text as it appears in a message: quoted, escaped and short."""
     text = text or ""

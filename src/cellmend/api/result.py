@@ -161,7 +161,11 @@ class Result:
         """Write the repairs into the database, in one transaction. The `findings` are saved first, for `undo`."""
         self.scan.source.check_updatable()
         self.write_findings(findings)
-        self.scan.source.update(positioned(self.findings.filter("applied"), self.scan.source))
+
+        def record(stored: pl.DataFrame) -> None:
+            write_findings(findings, self.findings.update(stored, on=["row", "column"]), self.scan.source)
+
+        self.scan.source.update(positioned(self.findings.filter("applied"), self.scan.source), record)
 
     def _repr_html_(self) -> str:
         from cellmend.api.reporting import subject_of

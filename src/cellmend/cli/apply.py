@@ -1,9 +1,11 @@
 """cellmend apply"""
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 from cellmend.cli.options import INPUT, TELLING, Input, Output, TableArgument, Telling
+from cellmend.errors import TriggerWarning
 
 
 def apply(
@@ -44,12 +46,15 @@ def replay(
 ) -> None:
     """Run `apply` or `undo`, and say that the cells were `done`."""
     from cellmend.cli.targets import check_targets
-    from cellmend.cli.terminal import progress, tell
+    from cellmend.cli.terminal import complain, progress, tell
     from cellmend.wording import counted
 
     scan = reading.open(source)
     check_targets(scan, {"-o": output}, {"FINDINGS": findings})
-    with progress(scan, telling):
+    with progress(scan, telling), warnings.catch_warnings(record=True, action="always") as caught:
         cells = verb(scan, findings, output, update=update)
+    for warning in caught:
+        if warning.category is TriggerWarning:
+            complain(str(warning.message))
     line = f"{counted(cells, 'cell')} {done}. " + ("Updated the database." if update else f"Wrote {output}.")
     tell(telling, [line], {done: cells, "output": output, "updated": update}, piped=output == "-")

@@ -8,7 +8,7 @@ import polars as pl
 from cellmend.errors import InputError, needs_extra, shown
 from cellmend.sources.frames.polars_frame import PolarsFrame
 from cellmend.sources.inputs import InputFile
-from cellmend.sources.paths import FORMATS, OTHER_WORKBOOKS, READ_ONLY, SQLITE, UNREAD, PathLike, suffix_of
+from cellmend.sources.paths import DATABASES, FORMATS, OTHER_WORKBOOKS, READ_ONLY, UNREAD, PathLike, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source, StandIn
 from cellmend.sources.text.content import open_text
@@ -55,7 +55,7 @@ def _open_frame(frame: Any) -> Source:
 def _open_path(path: PathLike, reading: Reading) -> Source:
     suffix, table = suffix_of(path), reading.get("table")
     url = database_url(path)
-    if url or suffix in SQLITE or table:
+    if url or suffix in DATABASES or table:
         with needs_extra("sql", "reading a database"):
             from cellmend.sources.sql import open_database
 

@@ -24,7 +24,7 @@ FORMATS: dict[str, Format] = {
     ".json": "json",
 }
 PACKED = (".gz", ".bz2", ".xz")
-SQLITE = (".db", ".sqlite", ".sqlite3")
+DATABASES = (".db", ".sqlite", ".sqlite3", ".duckdb", ".ddb")
 OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods")
 READ_ONLY = (*OTHER_WORKBOOKS, ".zip")  # Their sources name a `stand_in`.
 UNREAD = (".numbers", ".zst", ".7z", ".rar", ".tar", ".tgz", ".feather", ".arrow", ".pdf")
@@ -43,5 +43,5 @@ def same_file(one: PathLike, other: PathLike) -> bool:
 
 def check_suffix(target: PathLike) -> None:
     """Any other name gets text, but under these it would pass for what it is not, or replace a database."""
-    if (suffix := suffix_of(target)) in READ_ONLY + UNREAD + SQLITE:
+    if (suffix := suffix_of(target)) in READ_ONLY + UNREAD + DATABASES:
         raise InputError(f"{target}: {suffix} files are not written; name a table .csv, .xlsx, .parquet or .jsonl")

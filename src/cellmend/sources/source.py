@@ -1,7 +1,7 @@
 """What every source offers: its cells as text, and a way to write new text back. It knows nothing of cleaning."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -151,8 +151,12 @@ class Source(ABC):
     def check_updatable(self) -> None:
         raise InputError(f"only a database is updated in place; write {self.name} to a new file with -o")
 
-    def update(self, changes: pl.DataFrame) -> None:
-        """Put each cell's `suggestion` in place of its `value`, in all of the cells or in none."""
+    def update(self, changes: pl.DataFrame, record: Callable[[pl.DataFrame], None] | None = None) -> None:
+        """Put each cell's `suggestion` in place of its `value`, in all of the cells or in none.
+
+        Before that is final, `record` gets the cells in which a trigger stored something else, if there are any:
+        their `row`, `column` by name, and that text as `suggestion`.
+        """
         self.check_updatable()
 
     def places(self, rows: Sequence[int], column: int = 0) -> list[str]:

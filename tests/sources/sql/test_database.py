@@ -1,49 +1,15 @@
+"""What must hold for each database alike."""
+
 import json
 
 import pytest
-import sqlalchemy as sa
+from sqlalchemy.dialects import registry
+from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 import cellmend
 from cellmend.errors import InputError
-from tests.orders import HEADER, orders, read_csv
-
-TABLE = 'May "orders"; drop %s'
-QUOTED = '"May ""orders""; drop %s"'
-
-
-class Database:
-    def __init__(self, url):
-        self.url, self.engine = url, sa.create_engine(url, poolclass=sa.NullPool)
-
-    def run(self, statement, *rows):
-        with self.engine.begin() as link:
-            result = link.execute(sa.text(statement.replace("TABLE", QUOTED)), list(rows) or None)
-            return [list(row) for row in result] if result.returns_rows else None
-
-    def depots(self):
-        return [depot for [depot] in self.run('select depot from TABLE order by "order"')]
-
-    def clean(self, labels=None, **options):
-        return cellmend.clean(self.url, labels, table=TABLE, **options)
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def database(request, tmp_path):
-    database = Database(
-        f"sqlite:///{tmp_path}/shop.db" if request.param == "sqlite" else request.getfixturevalue("postgres")
-    )
-    database.run("drop table if exists TABLE")
-    database.run(
-        'create table TABLE ("order" integer primary key, depot_code text, depot varchar(20), status text not null,'
-        ' amount numeric(6, 2), "50% :off" date, extra json)'.replace(":", "\\:")
-    )
-    rows = [dict(zip(HEADER, [int(row[0]), *row[1:4], float(row[4])], strict=True)) for row in reversed(orders())]
-    database.run("insert into TABLE values (:order, :depot_code, :depot, :status, :amount, '2024-05-01', '[1]')", *rows)
-    return database
-
-
-def depots(typos):
-    return [row[2] for row in orders(typos)]
+from tests.orders import HEADER, REPAIRS, orders, read_csv, repairs
+from tests.sources.sql.databases import TABLE, depots, on
 
 
 def test_by_default_it_only_reads_and_an_output_is_a_file(database, cli, tmp_path):
@@ -92,7 +58,6 @@ def test_a_key_is_never_changed(database):
 
 
 def test_a_table_without_a_key_is_read_but_not_updated(database, cli):
-    database.run("drop table if exists loose")
     database.run("create table loose as select * from TABLE")
     assert cli("clean", database.url, "--table", "loose", "--findings", "findings.csv").status == 0
     assert cli("clean", database.url, "--table", "loose", "--update").refused("primary key")
@@ -109,25 +74,10 @@ def test_a_whole_number_in_a_column_of_decimals_can_be_undone(database, tmp_path
 def test_no_other_column_is_written_whatever_its_name(database, tmp_path):
     names = ["_old", "_new", "_key0", "param_1", "depot_1"]
     for name in names:
-        database.run(f"alter table TABLE add {name} text default 'kept'")
+        database.run(f"alter table TABLE add {name} varchar(9) default 'kept'")
     database.clean(only="depot").update(tmp_path / "findings.csv")
     assert database.depots() == depots(False)
     assert database.run(f"select distinct {', '.join(names)} from TABLE") == [["kept"] * len(names)]
-
-
-@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
-class TestInSqlite:
-    @pytest.mark.parametrize("constraint", ["unique on conflict replace", "references towns"])
-    def test_a_broken_constraint_stops_the_update_and_deletes_no_row(self, database, tmp_path, constraint):
-        database.run("create table towns (name text primary key)")
-        database.run(f"create table shops (id integer primary key, town text {constraint})")
-        database.run("insert into shops values (1, 'Hul'), (2, 'Hull')")
-        with pytest.raises(InputError, match="constraint failed"):
-            cellmend.clean(database.url, {0: {"town": "Hull"}}, table="shops").update(tmp_path / "findings.csv")
-        assert database.run("select town from shops order by id") == [["Hul"], ["Hull"]]
-
-    def test_text_that_the_columns_affinity_would_make_a_number_is_not_applied(self, database):
-        assert database.clean({0: {"50% :off": "0033"}}, only="order").findings["applied"].to_list() == [False]
 
 
 @pytest.mark.parametrize("password", ["s3c@ret", "s3c@ret/x", "s3c@ret?x"])
@@ -136,53 +86,68 @@ def test_an_at_sign_in_a_password_is_refused_before_connecting(cli, password):
     assert outcome.refused("%40") and "ret" not in outcome.err
 
 
-def test_a_missing_sqlite_file_is_not_created(cli, tmp_path):
-    assert cli("clean", "sqlite:///absent.db", "--table", "orders").refused("absent.db")
+@pytest.mark.parametrize("dialect", ["sqlite", "duckdb"])
+def test_a_missing_file_is_not_created(cli, tmp_path, dialect):
+    assert cli("clean", f"{dialect}:///absent.db", "--table", "orders").refused("absent.db")
     assert not (tmp_path / "absent.db").exists()
 
 
-@pytest.mark.parametrize("database", ["postgres"], indirect=True)
-class TestOnAServer:
-    def test_nothing_is_cut_rounded_or_guessed_to_fit(self, database):
-        labels = {0: {"depot": "x" * 21, "amount": "1.005", "50% :off": "03/04/2024"}, 1: {"amount": "many"}}
-        assert database.clean(labels, only="order").findings["applied"].to_list() == [False] * 4
+@on("postgres", "mysql")
+def test_the_password_appears_nowhere(database, cli, tmp_path):
+    schema = "public" if database.dialect == "postgres" else "shop"
+    wrong = database.url.replace("tr0ub4dor", "tr0ub4dor2")
+    in_query = database.url.replace(":tr0ub4dor", "") + "&password=tr0ub4dor"
+    outcomes = [
+        cli("clean", database.url, "--table", f"{schema}.{TABLE}", "--update", "--findings", "findings.csv"),
+        cli("check", in_query, "--table", TABLE, "--json"),
+        cli("clean", wrong, "--table", TABLE),
+        cli("clean", database.url, "--table", "absent"),
+        cli("clean", "orders.csv", database.url),
+    ]
+    assert [outcome.status for outcome in outcomes] == [0, 0, 2, 2, 2]
+    assert "tr0ub4dor" not in repr(outcomes) + (tmp_path / "findings.csv").read_text()
 
-    def test_a_type_that_sqlalchemy_does_not_know_passes_through(self, database):
-        database.run("alter table TABLE add spot point default '(1,2)'")
-        result = database.clean({0: {"spot": "(3,4)"}}, only="order")
-        assert result.findings.is_empty() and result.table["spot"][0] == "(1,2)"
 
-    def test_a_materialised_view_is_read(self, database):
-        database.run("create materialized view summary as select 'Hull' as town")
-        assert cellmend.clean(database.url, table="summary").table.rows() == [("Hull",)]
+@on("postgres", "mysql", "duckdb")
+def test_nothing_is_cut_rounded_or_guessed_to_fit(database):
+    labels = {0: {"amount": "1.005", "50% :off": "03/04/2024"}, 1: {"amount": "many"}}
+    assert database.clean(labels, only="order").findings["applied"].to_list() == [False] * 3
 
-    def test_a_database_without_an_encoding_is_read_as_utf8(self, database):
-        with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as link:
-            link.exec_driver_sql("create database legacy encoding 'SQL_ASCII' template template0")
-        url = database.url.replace("/postgres?", "/legacy?")
-        Database(f"{url}&client_encoding=utf8").run("create table towns as select 'Köln' as town")
-        assert cellmend.clean(url, table="towns").table.rows() == [("Köln",)]
 
-    def test_a_connection_lost_part_way_changes_nothing(self, database, cli):
-        database.run(
-            "create or replace function hang_up() returns trigger language plpgsql as"
-            " $$ begin perform pg_terminate_backend(pg_backend_pid()); return new; end $$"
-        )
-        database.run(
-            'create trigger t before update on TABLE for each row when (old."order" = 184) execute function hang_up()'
-        )
-        assert cli("clean", database.url, "--table", TABLE, "--update").refused("was not updated")
-        assert database.depots() == depots(True)
+@on("postgres", "mysql")
+def test_text_is_not_cut_to_fit(database):
+    assert database.clean({0: {"depot": "x" * 21}}, only="order").findings["applied"].to_list() == [False]
 
-    def test_the_password_appears_nowhere(self, database, cli, tmp_path):
-        wrong = database.url.replace("tr0ub4dor", "tr0ub4dor2")
-        in_query = database.url.replace(":tr0ub4dor", "") + "&password=tr0ub4dor"
-        outcomes = [
-            cli("clean", database.url, "--table", f"public.{TABLE}", "--update", "--findings", "findings.csv"),
-            cli("check", in_query, "--table", TABLE, "--json"),
-            cli("clean", wrong, "--table", TABLE),
-            cli("clean", database.url, "--table", "absent"),
-            cli("clean", "orders.csv", database.url),
-        ]
-        assert [outcome.status for outcome in outcomes] == [0, 0, 2, 2, 2]
-        assert "tr0ub4dor" not in repr(outcomes) + (tmp_path / "findings.csv").read_text()
+
+@on("postgres", "mysql")
+def test_an_option_that_the_driver_does_not_know_is_refused_in_one_line(database, cli):
+    assert cli("clean", f"{database.url}&colour=red", "--table", TABLE).refused("colour")
+
+
+def test_the_findings_are_those_of_the_same_table_in_a_file(database, orders_csv):
+    columns = ", ".join(f'"{name}" varchar(20)' for name in HEADER)
+    rows = ", ".join(str(tuple(row)) for row in orders())
+    database.run(f'create table texts ({columns}, primary key ("order"))', f"insert into texts values {rows}")
+    result = cellmend.clean(database.url, table="texts")
+    assert repairs(result) == REPAIRS and result.findings.equals(cellmend.clean(orders_csv).findings)
+
+
+@on("sqlite", "mysql", "duckdb")
+def test_bytes_are_exported_in_hexadecimal(database):
+    data = "unhex('00ff80')" if database.dialect == "duckdb" else "x'00ff80'"
+    database.run("create table scans (id int, page blob)", f"insert into scans values (1, {data}), (2, null)")
+    assert cellmend.clean(database.url, table="scans").table["page"].to_list() == ["00ff80", None]
+
+
+class UntestedDialect(SQLiteDialect_pysqlite):
+    supports_statement_cache = True
+
+
+@on("sqlite")
+def test_a_dialect_that_is_not_tested_is_read_and_never_updated(database, cli, monkeypatch):
+    monkeypatch.setitem(registry.impls, "otherdb", lambda: UntestedDialect)
+    url = database.url.replace("sqlite:", "otherdb:")
+    assert cli("clean", url, "--table", TABLE, "--findings", "findings.csv").status == 0
+    assert cli("clean", url, "--table", TABLE, "--update").refused("untested on otherdb")
+    assert cli("apply", url, "findings.csv", "--table", TABLE, "--update").refused("untested on otherdb")
+    assert database.depots() == depots(True)

@@ -1,9 +1,9 @@
-"""A database table, read once in the order of its key, and updated by that key."""
+"""A database table, read once in the order of its key."""
 
 import json
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager
 from typing import Any
 
 import polars as pl
@@ -11,12 +11,14 @@ import sqlalchemy as sa
 
 from cellmend.errors import InputError, shown
 from cellmend.sources.source import Batch, Source, traces
+from cellmend.sources.sql.catalog import find_table
 from cellmend.sources.sql.connection import Connection
-from cellmend.sources.typed import parse
 from cellmend.table.shelf import Shelf
 
 # Fewer than for files, as each value passes through a Python object.
 FETCHED_CELLS = 1_000_000
+# Seconds to wait for another client's lock. Longer outlasts more transactions, and holds our own locks meanwhile.
+LOCK_WAIT = 10
 NESTED = (sa.JSON, sa.ARRAY, sa.LargeBinary)
 
 
@@ -24,23 +26,41 @@ class Database(Source):
     """What all databases share. They differ in how a cell becomes text, and text a cell."""
 
     def __init__(self, connection: Connection, table: str | None) -> None:
-        self.connection = connection
-        self.table, self.columns, key = connection.describe(table)
-        self.name, self.file = f"{connection.name} table {shown(table)}", connection.file
-        self._title = f"{connection.title} table {shown(table)}"
-        self.names = tuple(column["name"] for column in self.columns)
-        self.key = [self.names.index(name) for name in key]
-        self._read()
+        self.connection, self.file = connection, connection.file
+        self.name, self._title = (f"{name} table {shown(table)}" for name in (connection.name, connection.title))
+        with connection.faults("cannot be read"), self._transaction() as link:
+            self.table, self.columns, key = find_table(link, connection.name, table)
+            self.names = tuple(column["name"] for column in self.columns)
+            self.key = [self.names.index(name) for name in key]
+            self._inspect(link)
+            self._read(link)
         nested = {at for at, column in enumerate(self.columns) if isinstance(column["type"], NESTED)}
         self.opaque = frozenset(nested | set(filter(self._is_opaque, range(len(self.names)))))
 
+    @contextmanager
+    def _transaction(self, *, writing: bool = False) -> Iterator[sa.Connection]:
+        with self.connection.connect(writing=writing) as link, link.begin():
+            for statement in self._opening(LOCK_WAIT, writing):
+                link.exec_driver_sql(statement)
+            yield link
+
+    def _opening(self, wait: int, writing: bool) -> Sequence[str]:
+        """The first statements of a transaction, after which it waits no more than `wait` seconds for a lock."""
+        return ()
+
+    def _inspect(self, link: sa.Connection) -> None:
+        """Look up what SQLAlchemy does not tell of the table."""
+
     @abstractmethod
     def _reading(self, column: int) -> sa.ColumnElement[Any]:
-        """What is selected for a column, and compared with the value that was read."""
+        """What is selected for a column."""
 
     def _texts(self, column: int, values: Sequence[Any]) -> Sequence[str | None]:
-        """The text of the next values that were selected."""
+        """The text of values that were selected."""
         return values
+
+    def _keep(self, column: int, values: Sequence[Any]) -> None:
+        """Remember what the text does not say of the next values that were read."""
 
     @abstractmethod
     def _is_opaque(self, column: int) -> bool: ...
@@ -57,17 +77,22 @@ class Database(Source):
             raise ValueError("this column has no blank")
         return None
 
-    def _read(self) -> None:
+    def _select(self) -> sa.Select[Any]:
+        return sa.select(*(self._reading(at).label(None) for at in range(len(self.names)))).select_from(self.table)
+
+    def _read(self, link: sa.Connection) -> None:
         """Copy the table, so that every pass sees one state of it."""
         self._copy, keys = Shelf(), [Batch.of([[]] * len(self.key)).cells]
-        readings = (self._reading(at).label(None) for at in range(len(self.names)))
-        query = sa.select(*readings).select_from(self.table).order_by(*(self.table.c[at] for at in self.key))
-        with self.connection.faults("cannot be read"), self.connection.engine.connect() as link:
-            result = link.execution_options(yield_per=FETCHED_CELLS // max(len(self.names), 1)).execute(query)
-            for rows in result.partitions():
-                cells = Batch.of([self._texts(at, values) for at, values in enumerate(zip(*rows, strict=True))]).cells
-                self._copy.put(cells)
-                keys.append(Batch.of([cells.to_series(at) for at in self.key]).cells)
+        query = self._select().order_by(*(self.table.c[at] for at in self.key))
+        result = link.execute(query.execution_options(yield_per=FETCHED_CELLS // max(len(self.names), 1)))
+        for rows in result.partitions():
+            texts = []
+            for at, values in enumerate(zip(*rows, strict=True)):
+                self._keep(at, values)
+                texts.append(self._texts(at, values))
+            cells = Batch.of(texts).cells
+            self._copy.put(cells)
+            keys.append(Batch.of([cells.to_series(at) for at in self.key]).cells)
         self._keys = pl.concat(keys)
 
     def batches(self) -> Iterator[Batch]:
@@ -77,14 +102,16 @@ class Database(Source):
     def title(self) -> str:
         return self._title
 
-    def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
-        why = {
+    def _locked_columns(self) -> dict[int, str]:
+        computed = {
             at: "the database computes this column"
             for at, column in enumerate(self.columns)
             if column.get("computed") or (column.get("identity") and column["identity"]["always"])
         }
-        why |= dict.fromkeys(self.key, "the column is part of the primary key")
-        return [why.get(column) for column in cells["column"].to_list()]
+        return computed | dict.fromkeys(self.key, "the column is part of the primary key")
+
+    def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
+        return list(map(self._locked_columns().get, cells["column"].to_list()))
 
     def _place(self, key: Sequence[str | None]) -> str:
         return "key " + json.dumps(key, ensure_ascii=False)
@@ -106,44 +133,6 @@ class Database(Source):
         )
 
     def check_updatable(self) -> None:
-        if not self.key:
-            raise InputError(f"{self.name} has no primary key, so rows cannot be told apart; add one, or use -o")
-
-    def update(self, changes: pl.DataFrame) -> None:
-        restoring = "raw" in changes.columns
-        kinds = changes["raw"].to_list() if restoring else [None] * changes.height
-        listed = changes.select("row", "column", "value", "suggestion").rows()
-        with (
-            self.connection.faults("was not updated", "; the transaction was rolled back"),
-            self.connection.engine.begin() as link,
-        ):
-            for (row, column, old, new), kind in zip(listed, kinds, strict=True):
-                value = self._bound(column, new) if kind is None and new is not None else _native(new, kind)
-                if link.execute(self._statement(row, column, old, value)).rowcount != 1:
-                    raise InputError(
-                        f"{self.locate(row, column)}: {shown(self.names[column])} no longer holds "
-                        f"{shown(old)}, so nothing was updated; run again"
-                    )
-
-    def _statement(self, row: int, column: int, old: str | None, new: Any) -> sa.Update:
-        """Set one cell, if it still holds the text `old`."""
-
-        def as_read(at: int, text: str | None) -> sa.ColumnElement[Any]:
-            return _untyped(_native(text, self._kind(row, at)))
-
-        same_row = (
-            self.table.c[at] == as_read(at, text) for at, text in zip(self.key, self._keys.row(row), strict=True)
+        raise InputError(
+            f"{self.name} is not updated in place, as that is untested on {self.connection.dialect}; use -o"
         )
-        unchanged = self._reading(column).is_not_distinct_from(as_read(column, old))
-        return sa.update(self.table).where(*same_row, unchanged).values({self.table.c[column]: _untyped(new)})
-
-
-def _untyped(value: Any) -> sa.ColumnElement[Any]:
-    """A parameter that SQLAlchemy neither converts nor casts, so that a server reads text in the column's own type."""
-    return sa.type_coerce(sa.literal(value), sa.types.NullType)
-
-
-def _native(text: str | None, kind: str | None) -> Any:
-    with suppress(ValueError):
-        return text if text is None else parse(text, kind or "text")
-    return text

@@ -1,4 +1,4 @@
-"""A table on a database server, which casts each cell to text and each new text to its column's type."""
+"""A table whose database casts each cell to text, and each new text to its column's type."""
 
 from contextlib import suppress
 from decimal import Decimal
@@ -11,7 +11,7 @@ from cellmend.sources.sql.database import Database
 from cellmend.sources.typed import decimal
 
 
-class ServerTable(Database):
+class CastTable(Database):
     def _reading(self, column: int) -> sa.ColumnElement[Any]:
         return sa.cast(self.table.c[column], sa.Text)
 
@@ -34,16 +34,23 @@ class ServerTable(Database):
         if type(kind) in (sa.TEXT, sa.VARCHAR):
             return text if "\0" not in text and len(text) <= (getattr(kind, "length", None) or len(text)) else None
         if (column, text) not in self._answers:
-            self._answers[column, text] = self._ask(kind, text)
+            held = self._cast(column, text)
+            self._answers[column, text] = held if held is not None and self._is_exact(column, text, held) else None
         return self._answers[column, text]
 
-    def _ask(self, kind: sa.types.TypeEngine[Any], text: str) -> str | None:
-        """Let the server say what it makes of `text`, and accept that only if it cut, rounded and guessed nothing."""
-        query = sa.select(sa.cast(sa.cast(sa.literal(text, sa.Text), kind), sa.Text))
+    def _cast(self, column: int, text: str) -> str | None:
+        """What the database makes of `text` in this column's type, or None if it refuses."""
+        query = sa.select(sa.cast(sa.cast(sa.literal(text, sa.Text), self.columns[column]["type"]), sa.Text))
         refusals = suppress(sa.exc.DataError, sa.exc.IntegrityError, sa.exc.ProgrammingError, ValueError)
-        with self.connection.faults("cannot be read"), self.connection.engine.connect() as link, refusals:
-            held: str = link.execute(query).scalar_one()
-            numeric = isinstance(kind, sa.Integer | sa.Numeric | sa.Float)
-            if held in (text, f"{text} 00:00:00") or (numeric and decimal(text) == Decimal(held)):
-                return held
+        with self.connection.faults("cannot be read"), self.connection.connect() as link, refusals:
+            return link.execute(query).scalar_one()
         return None
+
+    def _is_exact(self, column: int, text: str, held: str) -> bool:
+        """Whether the cast cut, rounded and guessed nothing."""
+        if held in (text, f"{text} 00:00:00"):
+            return True
+        if isinstance(self.columns[column]["type"], sa.Integer | sa.Numeric | sa.Float):
+            with suppress(ValueError):
+                return decimal(text) == Decimal(held)
+        return False
