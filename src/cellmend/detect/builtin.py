@@ -1,9 +1,13 @@
 """The detectors that ship with cellmend."""
 
 from cellmend.detect.protocol import Detector
+from cellmend.detect.values.blanks import Blanks
 from cellmend.detect.values.forms import Forms
+from cellmend.detect.values.text import Text
 
 # They run in this order. A check of values sees the sure changes of those before it.
 DETECTORS: tuple[Detector, ...] = (
+    Text(),
+    Blanks(),
     Forms(),
 )  # fmt: skip

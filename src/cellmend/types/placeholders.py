@@ -3,10 +3,12 @@
 import re
 
 # What a program prints for a null. Unlike "NA" or "None", none of these is also a name or a category.
-_PRINTED_NULL = re.compile(r"<null>|\(null\)|\[null\]|null|\\n|<na>|#n/a|#value!|#ref!|#div/0!|#name\?|#num!|undefined")
+_PRINTED_NULL = re.compile(
+    r"<null>|\(null\)|\[null\]|null|\\n|<na>|<nil>|#n/[adb]|#nv|#(value|ref|div/0|num|null)!|#name\?|undefined"
+)
 _NO_VALUE = re.compile(
     r"n/?a|n\.a\.?|nan|nat|nil|none|missing|unknown|unk|empty|blank|\(blank\)|tbd|not (available|applicable|known)"
-    r"|no data|[-?*.#_/x ]+"
+    r"|no data|n\\a|k\. ?a\.|[-–—?*.#_/x ]+"
 )
 _SENTINEL_NUMBER = re.compile(r"-?9{3,}([.,][09]+)?|-(1|99?)([.,]0+)?|(?P<digit>\d)(?P=digit){6,}")
 # Day zero of spreadsheets, of SQL Server and of Unix, and the ends of the calendar.

@@ -64,7 +64,7 @@ def test_day_and_month_are_not_chosen_for_a_date_that_reads_both_ways():
     assert last([*ISO_DAYS, "03/04/2021"])["suggestion"] is None
 
 
-@pytest.mark.parametrize(("values", "odd"), [(TOWNS, "<Null>"), (ISO_DAYS, "1899-12-30"), (WEIGHTS, "99999")])
+@pytest.mark.parametrize(("values", "odd"), [(ISO_DAYS, "1899-12-30"), (WEIGHTS, "99999")])
 def test_a_placeholder_is_reported_and_kept(values, odd):
     found = last([*values, odd])
     assert (found["kind"], found["applied"]) == ("missing", False)

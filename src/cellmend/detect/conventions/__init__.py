@@ -10,16 +10,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from cellmend.detect.conventions.absent import printed_nulls, sentinel_dates, sentinel_numbers
 from cellmend.detect.conventions.codes import lost_zeros, separators
 from cellmend.detect.conventions.convention import SURE, Check, Convention
 from cellmend.detect.conventions.dates import date_formats
-from cellmend.detect.conventions.garbled import garbled_text
 from cellmend.detect.conventions.numbers import number_formats, scale_slips
 from cellmend.detect.conventions.repeats import repeated_keys
 from cellmend.detect.conventions.shortened import abbreviations, truncations
 from cellmend.detect.conventions.spelling import misspelt_words
-from cellmend.detect.conventions.twins import case_twins, padding, punctuation_twins
+from cellmend.detect.conventions.twins import case_twins, punctuation_twins
 from cellmend.detect.label_index import LabelIndex
 from cellmend.detect.legacy import Opinion, Opinions, by_value
 from cellmend.profile.table import Profile
@@ -27,11 +25,6 @@ from cellmend.table import Table
 
 # The first that has an opinion of a value is heard.
 CONVENTIONS: tuple[Callable[[Convention], Check | None], ...] = (
-    garbled_text,
-    padding,
-    printed_nulls,
-    sentinel_dates,
-    sentinel_numbers,
     case_twins,
     date_formats,
     number_formats,

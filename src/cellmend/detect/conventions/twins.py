@@ -7,9 +7,6 @@ from cellmend.detect.conventions.convention import LEAD, LIKELY, POSSIBLE, SURE,
 from cellmend.detect.legacy import Opinion
 from cellmend.profile.words import WORD
 
-# Padding in more of a column's cells than this is how it was exported, and is mended only where a twin lacks it.
-STRAY_PADDING = 0.03
-USUAL_PADDING = 0.3
 # A column has a case when this share of its values is written in it, and is strict about it at the second share.
 USUAL_CASE, STRICT_CASE = 0.75, 0.99
 # The commonest values that settle a column's case if it has twins, and if not. It is strict only with this many.
@@ -26,29 +23,6 @@ _CASES: dict[str, Callable[[str], bool]] = {
         all(word[1:].islower() or len(word) == 1 for word in WORD.findall(text)) and text[:1].isupper()
     ),
 }
-
-
-def padding(convention: Convention) -> Check:
-    def tidy(text: str) -> str:
-        return text.strip() if "\n" in text else " ".join(text.split())
-
-    def padded(texts: list[str]) -> list[str]:
-        return [text for text in texts if text != " ".join(text.split()) and tidy(text) not in (text, "")]
-
-    def check(texts: list[str]) -> dict[str, Opinion]:
-        found = padded(texts)
-        share = convention.share(padded(convention.column.known.texts)) if found else 0.0
-        opinions = {}
-        for text in found:
-            twin = tidy(text)
-            if convention.count(twin) and (share < USUAL_PADDING or convention.count(twin) > convention.count(text)):
-                opinions[text] = Opinion(SURE, "format", convention.outnumbers(twin, text), twin, SURE)
-            elif share < STRAY_PADDING and text != text.strip():
-                reason = f"{1 - share:.1%} of the values in this column have no space around them"
-                opinions[text] = Opinion(SURE, "format", reason, text.strip(), SURE)
-        return opinions
-
-    return check
 
 
 def case_twins(convention: Convention) -> Check | None:
