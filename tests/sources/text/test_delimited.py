@@ -46,6 +46,7 @@ SAVED = {
     "blank lines": lambda rows: text(rows).replace("\n00040", "\n\n  \n00040"),
     "a sep line": lambda rows: "sep=;\n" + text(rows, ";"),
     "a delimiter after each row": lambda rows: text([], ",") + text([[*row, ""] for row in rows], header=None),
+    "a space after each comma": lambda rows: text(rows).replace(",", ", "),
     "spaces before quotes": lambda rows: text(rows, quoting=csv.QUOTE_ALL).replace(",", ", "),
     "line breaks in quotes": lambda rows: text(rows).replace("returned", '"sent,\r\n""back"""'),
     "inch marks": lambda rows: text(rows, "\t").replace("returned", 'crate 6", cut'),

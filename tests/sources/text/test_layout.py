@@ -164,7 +164,7 @@ def test_other_layouts_are_refused_with_the_cause(read, text, words):
 
 
 def test_a_title_above_padded_fields_is_not_fixed_width(read):
-    assert read("All our people\n\nid,  name\n1,   Ann\n2,   Bo\n3,   Cy\n")[0] == ["id", "  name"]
+    assert read("All our people\n\nid,  name\n1,   Ann\n2,   Bo\n3,   Cy\n")[0] == ["id", " name"]
 
 
 @pytest.mark.parametrize(("suffix", "words"), [(".xlsx", "a workbook"), (".parquet", "Parquet"), (".db", "SQLite")])

@@ -96,10 +96,16 @@ class Block:
         return bool(paired) and not any(self._are_stray(*pair) for pair in self._doubtful_pairs())
 
     def _doubtful_pairs(self) -> list[list[int]]:
-        """The pairs of quotes that enclose a line end, or in tab-separated text a tab."""
-        marks = np.flatnonzero(self._bytes == TAB) if self.dialect.delimiter == b"\t" else self.line_ends
-        passed = np.searchsorted(self._quotes, marks)
-        return list(self._quotes.reshape(-1, 2)[np.unique(passed[passed % 2 == 1] // 2)].tolist())
+        """The few pairs of quotes that `are_stray` has to look at, found for all of them at once."""
+        delimiter, pairs = self.dialect.delimiter[0], self._quotes.reshape(-1, 2)
+        if delimiter != TAB and not (np.searchsorted(self._quotes, self.line_ends) % 2).any():
+            return []
+        delimiters = np.flatnonzero(self._bytes == delimiter)
+        pairs = pairs[np.diff(np.searchsorted(delimiters, pairs))[:, 0] > 0]
+        by_line = np.diff(np.searchsorted(delimiters, self.line_ends), prepend=0, append=len(delimiters))
+        lines = np.searchsorted(self.line_ends, pairs)
+        whole = (by_line[lines] >= self.dialect.width - 1).all(axis=1)
+        return list(pairs[whole & ((lines[:, 0] < lines[:, 1]) | (delimiter == TAB))].tolist())
 
     def _are_stray(self, opening: int, closing: int) -> bool:
         dialect = self.dialect

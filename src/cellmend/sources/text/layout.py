@@ -107,9 +107,9 @@ def _one_column(block: Block) -> Block:
 
 
 def _without_padding(block: Block, header: int) -> Block:
-    """Count the space after a delimiter as part of it, if every one has it and quoted fields stand behind it."""
+    """Count the space after a delimiter as part of it, if every one has it."""
     lines, delimiter = block.data[block.start(header) :], block.dialect.delimiter
     unspaced = re.compile(re.escape(delimiter) + rb"[^ \r\n]")
-    if delimiter + b' "' not in lines or unspaced.search(IN_QUOTES.sub(b"", lines)):
+    if delimiter == b" " or delimiter + b" " not in lines or unspaced.search(IN_QUOTES.sub(b"", lines)):
         return block
     return Block(block.data, replace(block.dialect, padded=True))

@@ -18,9 +18,11 @@ def are_stray(data: bytes, opening: int, closing: int, delimiter: bytes, newline
     inside, tabs = data[opening + 1 : closing], delimiter == b"\t"
     if delimiter not in inside or b'"' in inside or not (tabs or newline in inside):
         return False
-    end = data.find(newline, closing)
-    before = IN_QUOTES.sub(b"", data[data.rfind(newline, 0, opening) + 1 : opening])
-    after = IN_QUOTES.sub(b"", data[closing + 1 : end if end >= 0 else len(data)])
+    start = data.rfind(newline, 0, opening) + 1
+    if data.count(delimiter, start, _line_end(data, opening, newline)) < width - 1:
+        return False  # The quick test that most true fields fail.
+    before = IN_QUOTES.sub(b"", data[start:opening])
+    after = IN_QUOTES.sub(b"", data[closing + 1 : _line_end(data, closing, newline)])
     if b'"' in before + after:  # Another field spans lines, so these are not whole.
         return False
     lines = [line.split(delimiter) for line in b'"'.join([before, inside, after]).split(newline) if line.strip()]
@@ -35,3 +37,7 @@ def are_stray(data: bytes, opening: int, closing: int, delimiter: bytes, newline
     if tabs:
         return numbered or (start_alike and enclosed >= ENCLOSED_TABS)
     return enclosed >= ENCLOSED_OTHERS and (numbered or (start_alike and width >= WIDE))
+
+
+def _line_end(data: bytes, at: int, newline: bytes) -> int:
+    return end if (end := data.find(newline, at)) >= 0 else len(data)
