@@ -171,3 +171,8 @@ def test_a_title_above_padded_fields_is_not_fixed_width(read):
 def test_a_binary_file_under_a_text_name_is_named_for_what_it_is(tmp_path, suffix, words):
     with pytest.raises(InputError, match=f"is not text but .*{words}"):
         open_table(save(tmp_path / f"in{suffix}", HEADER, orders(rows=3)).rename(tmp_path / "in.csv"))
+
+
+def test_a_space_after_each_delimiter_is_no_part_of_a_value_even_if_quotes_go_without(read):
+    assert read('id, name\n1, Ann\n2,"Lee, Cy"\n') == [["id", "name"], ["1", "Ann"], ["2", "Lee, Cy"]]
+    assert read("id,name\n1, Ann\n2, Bo\n") == [["id", "name"], ["1", " Ann"], ["2", " Bo"]]

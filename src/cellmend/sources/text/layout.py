@@ -107,9 +107,9 @@ def _one_column(block: Block) -> Block:
 
 
 def _without_padding(block: Block, header: int) -> Block:
-    """Count the space after a delimiter as part of it, if every one has it."""
-    lines, delimiter = block.data[block.start(header) :], block.dialect.delimiter
-    unspaced = re.compile(re.escape(delimiter) + rb"[^ \r\n]")
-    if delimiter == b" " or delimiter + b" " not in lines or unspaced.search(IN_QUOTES.sub(b"", lines)):
+    """Count the space after a delimiter as part of it, if most have it and the rest precede a quote or a line end."""
+    lines, delimiter = IN_QUOTES.sub(b'"', block.data[block.start(header) :]), block.dialect.delimiter
+    spaced = delimiter != b" " and 2 * lines.count(delimiter + b" ") > lines.count(delimiter)
+    if not spaced or re.search(re.escape(delimiter) + rb'[^ "\r\n]', lines):
         return block
     return Block(block.data, replace(block.dialect, padded=True))
