@@ -151,3 +151,14 @@ def test_a_dialect_that_is_not_tested_is_read_and_never_updated(database, cli, m
     assert cli("clean", url, "--table", TABLE, "--update").refused("untested on otherdb")
     assert cli("apply", url, "findings.csv", "--table", TABLE, "--update").refused("untested on otherdb")
     assert database.depots() == depots(True)
+
+
+@on("sqlite", "duckdb")
+def test_a_file_that_came_through_a_pipe_is_read_and_never_updated(database, cli, tmp_path, monkeypatch):
+    def piped(*options):
+        with (tmp_path / "shop.db").open() as file:
+            monkeypatch.setattr("sys.stdin", file)
+            return cli("clean", "-", "--table", TABLE, *options)
+
+    assert piped("-o", "out.csv").status == 0
+    assert piped("--update").refused("temporary copy")

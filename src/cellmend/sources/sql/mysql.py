@@ -129,6 +129,7 @@ class MySqlTable(UpdatableTable):
         super().check_updatable()
 
     def _write(self, link: sa.Connection, changes: pl.DataFrame) -> None:
-        if "raw" in changes.columns:  # What was there before may be what strict mode refuses, such as 31 February.
+        # What was there before may be what strict mode refuses, such as 31 February.
+        if "raw" in changes.columns and not changes["raw"].has_nulls():
             link.exec_driver_sql(_set_mode("ALLOW_INVALID_DATES"))
         super()._write(link, changes)

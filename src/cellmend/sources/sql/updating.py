@@ -40,6 +40,8 @@ class UpdatableTable(Database):
         return dict.fromkeys(self._referenced, "a foreign key refers to this column") | super()._locked_columns()
 
     def check_updatable(self) -> None:
+        if self.file and self.file.copied:
+            raise InputError(f"{self.name} is read from a temporary copy; name the database's own file, or use -o")
         if not self.key:
             raise InputError(f"{self.name} has no primary key, so rows cannot be told apart; add one, or use -o")
 
@@ -87,7 +89,7 @@ class UpdatableTable(Database):
         if len(rows := changes["row"].filter(ambiguous.to_series().gather(changes["row"]))):
             raise self._refusal(rows[0], "the key is null or repeated", "give the row its own key, or use -o")
         for row, column in changes.filter(pl.col("column").is_in(list(locked))).select("row", "column").rows():
-            why = f"{shown(self.names[column])} is not written where {locked[column]}"
+            why = f"{shown(self.names[column])} is locked ({locked[column]})"
             raise self._refusal(row, why, "leave that column out")
 
     def _check_unchanged(self, link: sa.Connection, wanted: Wanted) -> None:
