@@ -147,6 +147,30 @@ def test_a_fitted_model_is_replayed_under_any_row_ids(spark, table):
     assert_frame_equal(collected(findings, "row", "column"), alone.sort("row", "column"))
 
 
+def test_columns_that_arrow_cannot_carry_pass_through(spark):
+    odd = ["make_ym_interval(id, 2) months", "array(make_interval(id)) spans", "named_struct('a', id, 'a', 2) twins"]
+    source = spark.range(4).selectExpr(odd[0], "id", "concat('n', id) name", *odd[1:])
+    mended, _ = cellmend.spark.clean(source, "id", {1: {"name": "z"}})
+    right = source.replace("n1", "z")
+    assert mended.schema == source.schema
+    assert sorted(mended.selectExpr("string(struct(*))").collect()) == right.selectExpr("string(struct(*))").collect()
+
+
+def test_a_folder_that_spark_wrote_is_cleaned_into_a_file_that_it_reads_alike(spark, tmp_path):
+    columns = [
+        "id",
+        "concat('n', id) name",
+        "timestamp'9999-12-31' at",
+        "timestamp_ntz'9999-12-31' until",
+        "id % 2 odd",
+    ]
+    spark.range(6).selectExpr(*columns).write.partitionBy("odd").parquet(str(tmp_path / "table"))
+    cellmend.clean(tmp_path / "table", {0: {"name": "z"}}, only="id").write(tmp_path / "out.parquet")
+    given, written = (spark.read.parquet(str(tmp_path / name)) for name in ("table", "out.parquet"))
+    assert written.schema == given.schema
+    assert written.exceptAll(given.replace("n0", "z")).isEmpty() and written.count() == 6
+
+
 def test_bad_input_is_refused(spark):
     frame = spark.createDataFrame(pa.table({"key": [0, 1, 2], "twice": [1, 1, 2], "name": ["a", "b", "c"]}))
     for row_id, words in (("kye", "did you mean 'key'"), ("name", "whole numbers"), ("twice", "repeated")):

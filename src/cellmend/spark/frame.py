@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
-from pyspark.sql.types import IntegralType, StructType
+from pyspark.sql.pandas.types import to_arrow_type
+from pyspark.sql.types import DataType, IntegralType, StructType
 
 from cellmend.errors import InputError, nearest, shown
 from cellmend.spark.piece import Piece, pieces
@@ -18,12 +20,16 @@ _NUMBERING = "add one with monotonically_increasing_id(), then save or checkpoin
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`rows` has the columns `names`, called "0", "1" and so on, and then the row id. `given` is what the user sent."""
+    """`rows` has the columns `names`, called "0", "1" and so on, and then the row id. `given` is what the user sent.
+
+    Columns that Arrow cannot carry, such as intervals of months, are null bytes in `rows` and wait in `aside`.
+    """
 
     given: DataFrame
     rows: DataFrame
     names: tuple[str, ...]
     id_position: int
+    aside: DataFrame | None
 
     @classmethod
     def of(cls, given: DataFrame, row_id: str) -> Self:
@@ -42,7 +48,10 @@ class Frame:
         [(size, distinct)] = rows.agg(sql.count("*"), sql.count_distinct(sql.when(rows[ID] >= 0, rows[ID]))).collect()
         if distinct < size:
             raise InputError(f"row_id: {shown(row_id)} holds repeated, null or negative numbers; {_NUMBERING}")
-        return cls(given, rows, names[:at] + names[at + 1 :], at)
+        left = [field.name for field in rows.schema if not _fits_arrow(field.dataType)]
+        aside = rows.select(*left, ID) if left else None
+        rows = rows.withColumns(dict.fromkeys(left, sql.lit(None).cast("binary"))) if left else rows
+        return cls(given, rows, names[:at] + names[at + 1 :], at, aside)
 
     def each_partition(self, work: Callable[[Iterator[Piece]], Iterator[Any]], schema: StructType | str) -> DataFrame:
         """Run `work` on the executors. It yields Arrow tables, and must give the same again if its task is retried."""
@@ -58,7 +67,17 @@ class Frame:
         return Piece(rows.select(self.rows.columns).toArrow(), self.names)
 
     def as_given(self, rows: DataFrame) -> DataFrame:
-        """Undo the renaming and reordering of the columns."""
+        """Undo the renaming and reordering of the columns, and put back those set aside."""
         plain, at = self.rows.columns[:-1], self.id_position
+        if self.aside is not None:
+            rows = rows.drop(*self.aside.columns[:-1]).join(self.aside, ID)
         renamed = zip([*plain[:at], ID, *plain[at:]], self.given.schema, strict=True)
-        return rows.select([rows[name].alias(field.name, metadata=field.metadata) for name, field in renamed])
+        return rows.select([sql.col(name).alias(field.name, metadata=field.metadata) for name, field in renamed])
+
+
+def _fits_arrow(kind: DataType) -> bool:
+    try:
+        to_arrow_type(kind, error_on_duplicated_field_names_in_struct=True)
+    except PySparkException:
+        return False
+    return True

@@ -162,3 +162,20 @@ def test_an_endless_date_is_read_and_never_overwritten():
 def test_nanoseconds_are_not_dropped_from_a_suggestion():
     frame = pd.DataFrame({"at": pd.to_datetime(["2024-01-01 01:00", "2024-01-01 02:00"])})
     assert labelled(frame, {"at": "2024-01-01 03:00:00.000000002"}).findings["applied"].to_list() == [False]
+
+
+def arrow_series(values, kind):
+    return pd.Series(pd.arrays.ArrowExtensionArray(pa.array(values, kind)))
+
+
+@pytest.mark.parametrize(
+    "column",
+    [arrow_series(["1", "2"], pa.string_view()), *(pd.Series(np.array([1, 2], kind)) for kind in (">i4", ">f8"))],
+    ids=["string_view", "big-endian integers", "big-endian floats"],
+)
+def test_a_type_that_pandas_only_stores_is_repaired_and_kept(tmp_path, column):
+    frame = pd.DataFrame({"size": column, "key": arrow_series([b"a", None], pa.binary_view())}).set_axis([5, 5])
+    result = cellmend.clean(frame, {1: {"size": "7"}})
+    result.write(tmp_path / "out.parquet")
+    assert result.table["size"].dtype == column.dtype and list(map(int, result.table["size"].array)) == [1, 7]
+    assert pl.read_parquet(tmp_path / "out.parquet").cast({"size": int}).rows() == [(1, b"a"), (7, None)]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 
 from cellmend.sources.source import Batch, Source, batch_rows, named_frame
 from cellmend.sources.typed import ColumnType, decimal, kind_of, sort_of, text_of, text_series
@@ -16,6 +17,8 @@ from cellmend.table import public_names
 
 # By numpy's letter for a type. Other columns go by the classes of their values.
 KINDS = {"b": "bool", "i": "int", "u": "int", "f": "float", "m": "duration"}
+# Arrow types without text, whose values pandas may be unable to look at.
+TEXTLESS = (pa.types.is_nested, pa.types.is_binary_view, pa.types.is_run_end_encoded)
 
 
 class PandasFrame(Source):
@@ -36,7 +39,7 @@ class PandasFrame(Source):
     def hold(self, column: int, text: str) -> str | None:
         try:
             return text_of(self.columns[column].value(text)) or ""
-        except (ValueError, TypeError, OverflowError):
+        except (ValueError, TypeError, OverflowError, NotImplementedError):
             return None
 
     def mend(self, edits: pl.DataFrame) -> pd.DataFrame:
@@ -48,17 +51,36 @@ class PandasFrame(Source):
             mended = (column.series.sparse.to_dense() if sparse else column.series).array.copy()
             for (text,), cells in changes.group_by("value"):
                 mended[cells["row"].to_numpy()] = column.null if values[text] is None else values[text]
-            frame.isetitem(position, pd.Series(mended, index=frame.index, dtype=column.series.dtype))  # type: ignore[arg-type]
+            series = pd.Series(mended, index=frame.index, dtype=column.series.dtype)
+            frame.isetitem(position, _as_type(series, frame.dtypes.iloc[position]))  # type: ignore[arg-type]
         return frame
 
     def typed_parts(self, edits: pl.DataFrame) -> Iterator[pl.DataFrame]:
-        numbered = self.mend(edits).set_axis([str(at) for at in range(len(self.names))], axis=1)
+        columns = (_workable(column).reset_index(drop=True) for _, column in self.mend(edits).items())
+        numbered = pd.DataFrame({str(at): column for at, column in enumerate(columns)})
         yield named_frame(pl.DataFrame(numbered).get_columns(), self.names)
+
+
+def _as_type(series: "pd.Series[Any]", dtype: Any) -> "pd.Series[Any]":
+    if isinstance(dtype, pd.ArrowDtype):  # pandas' own conversion does not know every type of Arrow's.
+        return pd.Series(pd.arrays.ArrowExtensionArray(pa.array(series).cast(dtype.pyarrow_dtype)), series.index)
+    return series if series.dtype == dtype else series.astype(dtype)
+
+
+def _workable(series: "pd.Series[Any]") -> "pd.Series[Any]":
+    """The same values in a type that pandas can filter and factorize, as it cannot big-endian ones or string views."""
+    dtype = series.dtype
+    if isinstance(dtype, np.dtype) and not dtype.isnative:
+        return _as_type(series, dtype.newbyteorder("="))
+    if isinstance(dtype, pd.ArrowDtype) and pa.types.is_string_view(dtype.pyarrow_dtype):
+        return _as_type(series, pd.ArrowDtype(pa.large_string()))
+    return series
 
 
 class _Column:
     def __init__(self, series: "pd.Series[Any]") -> None:
-        self.series, self.dtype = series, series.dtype
+        self.series = _workable(series)
+        self.dtype = self.series.dtype
 
     @cached_property
     def sorts(self) -> Counter[type | str]:
@@ -71,6 +93,8 @@ class _Column:
 
     @cached_property
     def opaque(self) -> bool:
+        if isinstance(self.dtype, pd.ArrowDtype) and any(is_of(self.dtype.pyarrow_dtype) for is_of in TEXTLESS):
+            return True
         return any(isinstance(sort, type) and not kind_of(sort) for sort in self.sorts if sort is not type(None))
 
     @cached_property
