@@ -1,6 +1,7 @@
 """Choose the source for a path, a database URL or a frame."""
 
 import os
+from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from cellmend.errors import InputError, needs_extra, shown
 from cellmend.sources.frames.polars_frame import PolarsFrame
 from cellmend.sources.inputs import InputFile
-from cellmend.sources.paths import DATABASES, FORMATS, OTHER_WORKBOOKS, READ_ONLY, UNREAD, PathLike, suffix_of
+from cellmend.sources.paths import DATABASES, FORMATS, OTHER_WORKBOOKS, READ_ONLY, STANDARD, UNREAD, PathLike, suffix_of
 from cellmend.sources.scan import Scan
 from cellmend.sources.source import Source, StandIn
 from cellmend.sources.text.content import open_text
@@ -60,6 +61,10 @@ def _open_path(path: PathLike, reading: Reading) -> Source:
             from cellmend.sources.sql import open_database
 
         return open_database(url or InputFile(path), table)
+    if os.fspath(path) not in ("", STANDARD) and Path(path).is_dir():
+        from cellmend.sources.frames.parquet_folder import ParquetFolder
+
+        return ParquetFolder(path)
     file = InputFile(path)
     source = _open_file(file, reading)
     if file.member and not source.stand_in:
@@ -81,5 +86,5 @@ def _open_file(file: InputFile, reading: Reading) -> Source:
     if kind == "parquet":
         from cellmend.sources.frames.parquet import Parquet
 
-        return Parquet(file)
+        return Parquet.of(file)
     return open_text(TextFile(file, reading.get("encoding")), reading.get("delimiter"), reading.get("header", True))

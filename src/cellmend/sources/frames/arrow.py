@@ -43,6 +43,15 @@ def _plain(column: Any) -> pl.Series:
     return pl.Series(column.cast(_in_polars(kind)))
 
 
+def _index_columns(schema: Any) -> list[int]:
+    """The columns in which pandas has stored a frame's index."""
+    try:
+        names = schema.pandas_metadata["index_columns"]
+        return [at for at, name in enumerate(schema.names) if name in names]
+    except (ValueError, TypeError, KeyError):  # There is no such metadata, or it is not pandas' own.
+        return []
+
+
 class ArrowTable(Source):
     name = "the table"
     typed = True
@@ -56,6 +65,7 @@ class ArrowTable(Source):
         self.schema, self.names = schema, public_names(schema.names)
         self.dtypes = {at: dtype for at, field in enumerate(schema) if (dtype := _dtype(field.type))}
         self.opaque = frozenset(range(len(schema)) - self.dtypes.keys())
+        self.index = _index_columns(schema)
         self.step = batch_rows(len(schema))
         self.categories: dict[int, set[str]] = {}
 
@@ -91,8 +101,12 @@ class ArrowTable(Source):
             self.categories[column] = {text for values in lists for text in series.as_text(_plain(values))}
         return self.categories[column]
 
+    def exempt(self, cells: pl.DataFrame) -> pl.Series:
+        return cells["column"].is_in(self.index)
+
     def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
-        return series.locks(cells)
+        pairs = zip(self.exempt(cells), series.locks(cells), strict=True)
+        return ["the column is a stored pandas index" if index else lock for index, lock in pairs]
 
     def trace(self, cells: pl.DataFrame) -> pl.DataFrame:
         """NaN reads as null, so it is noted in order to be restored."""
@@ -123,7 +137,7 @@ class ArrowTable(Source):
 
     def _patched(self, part: Any, edits: pl.DataFrame) -> Any:
         for (position,), changes in edits.group_by("column"):
-            field, old = self.schema.field(position), pa.concat_arrays(_chunks(part[position]))
+            field, old = part.schema.field(position), pa.concat_arrays(_chunks(part[position]))
             new = series.new_values(_plain(old), changes)
             new = new if field.nullable or new.dtype != pl.String else new.fill_null("")
             part = part.set_column(position, field, _replaced(old, changes["row"].to_numpy(), new.to_arrow()))
