@@ -1,6 +1,11 @@
 """The detectors that ship with cellmend."""
 
 from cellmend.detect.protocol import Detector
+from cellmend.detect.rows.arithmetic import Arithmetic
+from cellmend.detect.rows.date_parts import DateParts
+from cellmend.detect.rows.ranges import Ranges
+from cellmend.detect.rows.repeats import Repeats
+from cellmend.detect.rows.sources import Sources
 from cellmend.detect.values.blanks import Blanks
 from cellmend.detect.values.forms import Forms
 from cellmend.detect.values.text import Text
@@ -10,4 +15,9 @@ DETECTORS: tuple[Detector, ...] = (
     Text(),
     Blanks(),
     Forms(),
+    Arithmetic(),
+    DateParts(),
+    Ranges(),
+    Repeats(),
+    Sources(),
 )  # fmt: skip

@@ -8,16 +8,12 @@ import numpy as np
 import polars as pl
 
 from cellmend.detect import legacy
-from cellmend.detect.arithmetic import Equation
 from cellmend.detect.context import TableContext
 from cellmend.detect.conventions import Conventions
-from cellmend.detect.date_parts import DateParts
 from cellmend.detect.label_index import index_labels
 from cellmend.detect.pipeline import Pipeline
 from cellmend.detect.predictions import WEAKEST, most_confident, to_frame
 from cellmend.detect.programs import Programs
-from cellmend.detect.ranges import Ranges
-from cellmend.detect.trust import Trust
 from cellmend.engine.recall import missed_share
 from cellmend.engine.setup import DEFAULT, Setup
 from cellmend.engine.statistics import FEWEST_ROWS, Statistics
@@ -68,8 +64,7 @@ class FastModel:
         detectors: list[legacy.LegacyDetector] = [*self._programs]
         if self.table_counts.size >= FEWEST_ROWS:
             detectors += [Conventions.learn(profile, index)]
-            detectors += [*Equation.find(profile), *DateParts.find(profile), *Ranges.find(profile)]
-        return [*detectors, *Trust.learn(profile, index, self.checked)]
+        return detectors
 
     def __getstate__(self) -> dict[str, Any]:
         """Checks are closures, which joblib and Spark cannot send. They are fitted again on arrival."""

@@ -89,11 +89,3 @@ def test_twins_with_codes_of_their_own_are_distinct():
 
 def test_a_day_that_no_calendar_has_is_found():
     assert "calendar" in last([*ISO_DAYS, "2021-13-45"])["reason"]
-
-
-def test_both_rows_with_one_key_are_found_unless_the_whole_row_repeats():
-    ids = [f"C{1000 + row}" for row in range(300)]
-    table = {"id": [*ids, ids[10]], "weight": [*WEIGHTS, "31.4"]}
-    assert findings(table).keys() == {(10, "id"), (300, "id")}
-    table["weight"][300] = WEIGHTS[10]
-    assert not findings(table)

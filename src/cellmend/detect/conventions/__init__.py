@@ -14,7 +14,6 @@ from cellmend.detect.conventions.codes import lost_zeros, separators
 from cellmend.detect.conventions.convention import SURE, Check, Convention
 from cellmend.detect.conventions.dates import date_formats
 from cellmend.detect.conventions.numbers import number_formats, scale_slips
-from cellmend.detect.conventions.repeats import repeated_keys
 from cellmend.detect.conventions.shortened import abbreviations, truncations
 from cellmend.detect.conventions.spelling import misspelt_words
 from cellmend.detect.conventions.twins import case_twins, punctuation_twins
@@ -35,7 +34,6 @@ CONVENTIONS: tuple[Callable[[Convention], Check | None], ...] = (
     truncations,
     misspelt_words,
     abbreviations,
-    repeated_keys,
 )
 
 

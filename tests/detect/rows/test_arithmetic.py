@@ -28,7 +28,14 @@ def test_the_cell_that_breaks_a_product_is_blamed(sales, column, wrong):
     assert "total = price x quantity" in found[7, column]["reason"]
 
 
-@pytest.mark.parametrize("total", ["-85.48", "0.00", "76.93", "89.48"], ids=["refund", "gift", "discount", "fee"])
-def test_a_total_that_may_be_meant_is_not_overwritten(sales, total):
+@pytest.mark.parametrize(
+    "total", ["-85.48", "0.00", "76.93", "42.74", "89.48"], ids=["refund", "gift", "discount", "half price", "fee"]
+)
+def test_a_total_that_may_be_meant_is_not_listed(sales, total):
     sales["total"][7] = total
+    assert not findings(sales, disable=["statistics"])
+
+
+def test_a_well_formed_number_is_not_overwritten(sales):
+    sales["total"][7] = "8548.00"
     assert not changes(sales)

@@ -1,75 +1,83 @@
-"""Columns that hold the year, the month or the day of a date in another."""
+"""The detector `date_parts`: columns that hold the year, the month or the day of a date in another."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Self
+from itertools import product
 
 import numpy as np
 
-from cellmend.detect.legacy import Opinion, Opinions
+from cellmend.detect.context import TableContext
+from cellmend.detect.protocol import Cells, RowCheck, Signal
 from cellmend.profile.dates import MONTH_NUMBERS, DateFormat
 from cellmend.profile.table import Profile
-from cellmend.table import Bools, Column, Ints, Table
+from cellmend.table import Bools, Column, Fix, Ints, Table
 
-# Of the rows tried, this many and this share must agree with their date to within a day, and the next share exactly.
-ROWS, LEAST_ROWS, LEAST_SHARE, MOSTLY_EXACT = 200, 16, 0.9, 0.6
+# Rows tried. Of these, this many and this share must agree with their date to within a day. Fewer agree by chance.
+TRIED_ROWS, LEAST_ROWS, LEAST_SHARE = 200, 16, 0.9
 # Where a part is exact in fewer rows than this, the one next to the date's own is a fiscal year or the like.
 EXACT = 0.99
-# The chance that a break is an error, where at least this share of the rows agree and where fewer do.
-FIRM_SHARE, FIRM, LOOSE = 0.97, 0.85, 0.7
-# A part that a smaller share of its column holds is not suggested.
+# A part that a smaller share of its column holds is not suggested: in a long table a slip makes any number.
 RAREST = 0.001
-# A column of longer values holds more than a part of a date.
-LONGEST = 10
 
 _NAMES = ("year", "month", "day")
 _NOT_A_PART = -9
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
-    """The column `target` holds the part `name`, in these `spellings`: `exact`ly, and to within a day in `share`."""
-
-    target: int
-    name: str
-    spellings: dict[int, str]
-    exact: float
-    share: float
-
-
-@dataclass(frozen=True, eq=False)
 class DateParts:
-    source: int
-    format: DateFormat
-    parts: list[Part]
+    name = "date_parts"
 
-    @classmethod
-    def find(cls, profile: Profile) -> Iterator[Self]:
+    def fit(self, table: TableContext) -> Iterator[RowCheck]:
+        profile = table.profile
         dated = [(at, column.dates) for at, column in enumerate(profile.columns) if column.dates]
         if not dated:
             return
         sample = profile.table_counts.sample
-        sample = sample.take(np.arange(len(sample))[:: 1 + len(sample) // ROWS])
-        short = [at for at, column in enumerate(profile.columns) if column.summary["length"] < LONGEST]
-        held = {at: _held(sample.columns[at]) for at in short}
+        sample = sample.take(np.arange(len(sample))[:: 1 + len(sample) // TRIED_ROWS])
+        held = {
+            at: _held(sample.columns[at])
+            for at, column in enumerate(profile.columns)
+            if any(_as_part(text) > 0 for text in column.known.texts[:3])
+        }
         for source, usual in dated:
             around, parts = _around(sample.columns[source], usual), []
-            for target, name in ((target, name) for target in short for name in _NAMES):
+            for target, name in product(held, _NAMES):
                 rows = (around[name][1] > 0) & (held[target] != 0)
                 agreed = (around[name] == held[target])[:, rows]
                 exact, near = int(agreed[1].sum()), int(agreed.any(0).sum())
                 if (
                     near >= max(LEAST_SHARE * rows.sum(), LEAST_ROWS)
-                    and exact >= MOSTLY_EXACT * rows.sum()
+                    and 2 * exact > rows.sum()
                     and len(set(held[target][rows][agreed[1]])) > 2
                 ):
-                    spellings = _spellings(profile, target)
-                    parts.append(Part(target, name, spellings, exact / rows.sum(), near / rows.sum()))
+                    parts.append(Part(target, name, _spellings(profile, target), exact / rows.sum(), exact < near))
             if parts:
-                yield cls(source, usual, parts)
+                yield RowCheck(SplitDate(source, usual, parts).signals)
 
-    def opinions(self, chunk: Table) -> list[Opinions]:
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The column `target` holds the part `name`, in these `spellings`, `exact`ly in this share of the rows.
+
+    It is `zoned` if some rows are a day out, as when the date is in another time zone.
+    """
+
+    target: int
+    name: str
+    spellings: dict[int, str]
+    exact: float
+    zoned: bool
+
+
+@dataclass(frozen=True, eq=False)
+class SplitDate:
+    """A column of dates, and those that hold its parts."""
+
+    source: int
+    format: DateFormat
+    parts: list[Part]
+
+    def signals(self, chunk: Table) -> Iterator[Cells[Signal]]:
         source = chunk.columns[self.source]
         around = _around(source, self.format)
         held = [_held(chunk.columns[part.target]) for part in self.parts]
@@ -81,25 +89,26 @@ class DateParts:
         )
         misdated = np.asarray(against) > 1
         names = " and ".join(chunk.names[part.target] for part in self.parts)
-        rows, opinion = np.flatnonzero(misdated), Opinion(LOOSE, "conflict", f"it disagrees with {names} in its row")
-        found = [Opinions(self.source, rows, np.zeros(len(rows), int), [opinion])]
-        for part, wrong in zip(self.parts, broken, strict=True):
-            rows = np.flatnonzero(wrong & ~misdated)
-            wanted, which = np.unique(around[part.name][1, rows], return_inverse=True)
-            chance = FIRM if part.share >= FIRM_SHARE else LOOSE
-            reason = f"{chunk.names[part.target]} is the {part.name} of {source.name} in {part.exact:.0%} of the rows"
-            truths = map(part.spellings.get, wanted.tolist())
-            opinions = [
-                Opinion(chance, "conflict", reason, truth, chance * part.exact * bool(truth)) for truth in truths
-            ]
-            found.append(Opinions(part.target, rows, which, opinions))
-        return found
+        rows, signal = np.flatnonzero(misdated), Signal("conflict", f"it disagrees with {names} in its row")
+        yield Cells(self.source, rows, np.zeros(len(rows), int), [signal._replace(evidence="date")])
+        for part, each, wrong in zip(self.parts, held, broken, strict=True):
+            reason = f"{chunk.names[part.target]} is the {part.name} of {source.name} in most rows"
+            # With no other part to agree with the date, the date may as well be the wrong cell.
+            conflict = "part" if len(self.parts) > 1 else "only part"
+            for evidence, cells in (("blank", each == 0), (conflict, each != 0)):
+                rows = np.flatnonzero(wrong & ~misdated & cells)
+                wanted, which = np.unique(around[part.name][1, rows], return_inverse=True)
+                verb, noun = ("Fill", "blank") if evidence == "blank" else ("Replace", "cell")
+                fix = Fix(f"date-parts-{verb.lower()}", verb, noun, f"with the {part.name} of {source.name}")
+                signal = Signal("missing" if evidence == "blank" else "conflict", reason, fix=fix, evidence=evidence)
+                truths = map(part.spellings.get, wanted.tolist())
+                yield Cells(part.target, rows, which, [signal._replace(suggestion=truth) for truth in truths])
 
     def _broken(self, part: Part, around: Ints, held: Ints) -> Bools:
         broken = (around[1] > 0) & (around[1] != held)
-        if any(each.exact < each.share for each in self.parts):  # The date is in another time zone than its parts.
+        if any(each.zoned for each in self.parts):
             broken &= (around != held).all(0)
-        return np.asarray(broken & ((np.abs(around[1] - held) > 1) | (part.exact > EXACT)))
+        return np.asarray(broken & ((np.abs(around[1] - held) > 1) | (held == 0) | (part.exact > EXACT)))
 
 
 def _around(column: Column, usual: DateFormat) -> dict[str, Ints]:
@@ -122,7 +131,7 @@ def _held(column: Column) -> Ints:
 
 
 def _spellings(profile: Profile, target: int) -> dict[int, str]:
-    """The commonest text for each part. In a long table a slip makes any number, so the rarest are left out."""
+    """The commonest text for each part."""
     column = profile.columns[target]
     return {_as_part(text): text for text in reversed(column.vocabulary.common(RAREST * column.size))}
 
