@@ -63,3 +63,12 @@ def _foreign_words() -> frozenset[str]:
 def foreign(words: Iterable[str]) -> set[str]:
     """Those of some words that another language has. wordfreq folds case, which also writes ß as ss."""
     return {word for word in words if word.casefold() in _foreign_words()}
+
+
+@cache
+def rare_english() -> dict[str, float]:
+    """The shares of the words that are too rare to be listed: names and jargon, and the usual misspellings."""
+    from wordfreq import get_frequency_list
+
+    steps = islice(enumerate(get_frequency_list("en", "large")), 100 * RAREST + 1, None)
+    return {word: share for centibels, words in steps for share in [10 ** (-centibels / 100)] for word in words}
