@@ -8,6 +8,7 @@ from cellmend.detect.rows.repeats import Repeats
 from cellmend.detect.rows.sources import Sources
 from cellmend.detect.values.blanks import Blanks
 from cellmend.detect.values.forms import Forms
+from cellmend.detect.values.scale import WrongScale
 from cellmend.detect.values.text import Text
 
 # They run in this order. A check of values sees the sure changes of those before it.
@@ -15,6 +16,7 @@ DETECTORS: tuple[Detector, ...] = (
     Text(),
     Blanks(),
     Forms(),
+    WrongScale(),
     Arithmetic(),
     DateParts(),
     Ranges(),

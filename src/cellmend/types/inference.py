@@ -4,13 +4,22 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from cellmend.types.booleans import BooleanType
+from cellmend.types.dates import DateType
+from cellmend.types.numbers import NumberType
+from cellmend.types.periods import MonthType, WeekdayType
 from cellmend.types.placeholders import NULL, WORD, placeholder
 from cellmend.types.protocol import ColumnSample, ColumnType
 from cellmend.types.text import TextType
+from cellmend.types.times import TimeType
 
 # Tried in this order, so a narrower type stands before a wider one.
 TYPES: tuple[type[ColumnType], ...] = (
     BooleanType,
+    DateType,
+    TimeType,
+    MonthType,
+    WeekdayType,
+    NumberType,
 )  # fmt: skip
 
 # A type sees this many of the commonest texts, and as many spread over the rest. More finds rarer forms, and is slower.

@@ -1,7 +1,7 @@
 """What a column type does: read a text into its meaning, write a meaning in a form, and tell what is possible."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol, Self, runtime_checkable
@@ -100,3 +100,11 @@ class RewritingType(Protocol):
 
     def style(self, form: Hashable) -> Hashable:
         """What two forms share if a label on one speaks for the other."""
+
+
+@runtime_checkable
+class SurveyingType(Protocol):
+    """A type for which a rare text can change how others are read, so that a sample of the column is not enough."""
+
+    def surveyed(self, counts: Mapping[str, int], corrections: Sequence[tuple[str, str]]) -> ColumnType:
+        """The type with the same form, and with its evidence taken from all these texts and these labels."""

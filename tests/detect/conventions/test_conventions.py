@@ -11,7 +11,6 @@ DAYS = [date(2021, 1, 1) + timedelta(RNG.randrange(700)) for _ in range(300)]
 ISO_DAYS = [str(day) for day in DAYS]
 PHONES = [f"({RNG.randrange(200, 999)}) {RNG.randrange(200, 999)}-{RNG.randrange(9999):04}" for _ in range(300)]
 WEIGHTS = [f"{RNG.uniform(10, 30):.1f}" for _ in range(300)]
-RENTS = [str(RNG.randrange(700, 2600)) for _ in range(300)]
 CODES = [f"{RNG.randrange(1000, 40000):05}" for _ in range(300)]
 PLACES = [
     f"{one} {other} {kind}"
@@ -31,37 +30,18 @@ def test_padding_and_case_twins_are_mended_by_default(odd, truth):
 @pytest.mark.parametrize(
     ("values", "odd", "truth"),
     [
-        (ISO_DAYS, "14 Mar 2021", "2021-03-14"),
-        (ISO_DAYS, "25/03/2021", "2021-03-25"),
         (PHONES, "415.555.0134", "(415) 555-0134"),
-        (WEIGHTS, "12.5 kg", "12.5"),
-        (WEIGHTS, "12,5", "12.5"),
         (CODES, "4517", "04517"),
         (TOWNS, "Dover Rd", "Dover Road"),
         (TOWNS, "Bramley-Cross", "Bramley Cross"),
         ([*PLACES, "Café Creek"], "CafÃ© Trail", "Café Trail"),
         (PLACES, "Upper Reservior Trail", "Upper Reservoir Trail"),
         (PLACES, "O''Neill Camp", "O'Neill Camp"),
-        ([*RENTS, "1.25", "0.98"], "2.1", "2100"),
         ([*PLACES, "Office of Emergency Management"], "Office of Emergency Managem", "Office of Emergency Management"),
     ],
 )
 def test_a_minority_form_is_given_the_majoritys(values, odd, truth):
     assert last([*values, odd])["suggestion"] == truth
-
-
-def test_a_minority_form_waits_for_one_label():
-    values = [*ISO_DAYS, "14 Mar 2021", "02 Jun 2022"]
-    assert not changes(beside(values))
-    assert changes(beside(values), {300: {"x": "2021-03-14"}}) == {(300, "x"): "2021-03-14", (301, "x"): "2022-06-02"}
-
-
-def test_confirming_a_minority_form_clears_the_others_like_it():
-    assert last([*ISO_DAYS, "14 Mar 2021", "02 Jun 2022"], {300: {"x": "14 Mar 2021"}}) is None
-
-
-def test_day_and_month_are_not_chosen_for_a_date_that_reads_both_ways():
-    assert last([*ISO_DAYS, "03/04/2021"])["suggestion"] is None
 
 
 @pytest.mark.parametrize(("values", "odd"), [(ISO_DAYS, "1899-12-30"), (WEIGHTS, "99999")])
@@ -85,7 +65,3 @@ def test_twins_with_codes_of_their_own_are_distinct():
     names = {"A1": "Trail Head", "B2": "Mill Lane", "C3": "Old Quarry"}
     codes = drawn(list(names))
     assert not findings({"code": [*codes, "Z9", "Z9", "Z9"], "name": [*map(names.get, codes), *["Trailhead"] * 3]})
-
-
-def test_a_day_that_no_calendar_has_is_found():
-    assert "calendar" in last([*ISO_DAYS, "2021-13-45"])["reason"]

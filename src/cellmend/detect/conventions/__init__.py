@@ -12,8 +12,6 @@ from typing import Any, Self
 
 from cellmend.detect.conventions.codes import lost_zeros, separators
 from cellmend.detect.conventions.convention import SURE, Check, Convention
-from cellmend.detect.conventions.dates import date_formats
-from cellmend.detect.conventions.numbers import number_formats, scale_slips
 from cellmend.detect.conventions.shortened import abbreviations, truncations
 from cellmend.detect.conventions.spelling import misspelt_words
 from cellmend.detect.conventions.twins import case_twins, punctuation_twins
@@ -25,9 +23,6 @@ from cellmend.table import Table
 # The first that has an opinion of a value is heard.
 CONVENTIONS: tuple[Callable[[Convention], Check | None], ...] = (
     case_twins,
-    date_formats,
-    number_formats,
-    scale_slips,
     lost_zeros,
     punctuation_twins,
     separators,

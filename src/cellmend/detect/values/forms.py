@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal, Self
@@ -12,7 +12,7 @@ from cellmend.detect.protocol import Signal, ValueCheck
 from cellmend.table import Fix
 from cellmend.types import ColumnType, Parse, TextType
 from cellmend.types.placeholders import placeholder
-from cellmend.types.protocol import Rewrite, RewritingType, ScreeningType
+from cellmend.types.protocol import Rewrite, RewritingType, ScreeningType, SurveyingType
 from cellmend.wording import quote, slug
 
 # The commonest texts, which vote on a column's form where its type names none. More are slower to read.
@@ -61,6 +61,9 @@ class TargetForm:
 
     @classmethod
     def of(cls, column: ColumnContext) -> Self:
+        if isinstance(column.type, SurveyingType):
+            corrections = [(label.value, label.truth) for label in column.labels if label.wrong]
+            column = replace(column, type=column.type.surveyed(column.counts, corrections))
         usual = column.type.form
         if column.declared and usual is not None:
             return cls(column, usual, "schema")
@@ -78,7 +81,7 @@ class TargetForm:
         if not (parses := kind.read(text)):
             if (kind.possible(text) and not self.column.declared) or placeholder(text):
                 return None
-            return Signal("outlier", f"it is no possible {kind.name}", evidence="impossible")
+            return Signal("outlier", f"it is not a valid {kind.name}", evidence="impossible")
         if len({parse.meaning for parse in parses}) > 1:
             return self._ambiguous(text, parses)
         new = rewritten(kind, parses, self.form)
@@ -91,11 +94,11 @@ class TargetForm:
             name = "-".join(filter(None, (fix.name, slug(new.doubt), new.group and slug(new.group))))
             fix = fix._replace(name=name, detail=f"{fix.detail}, {new.detail}")
             return Signal(
-                "format", f"{reason}; the suggestion comes of {new.detail}", new.text, "replacement", fix, new.doubt
+                "format", f"{reason}; the suggestion rests on {new.detail}", new.text, "replacement", fix, new.doubt
             )
         if labelled or self.source == "schema":
             return Signal("format", reason, new.text, "respelling", fix, "asked")
-        if self.source == "labels" and new != rewritten(kind, parses, kind.form):
+        if self.source == "labels" and self.form != kind.form and new != rewritten(kind, parses, kind.form):
             fix = fix._replace(name=f"{fix.name}-wider", detail=f"{fix.detail}, from forms that no label shows")
             return Signal("format", reason, new.text, "replacement", fix, "wider")
         if self.source == "tied":
