@@ -1,9 +1,9 @@
 """Numbers as a view of a column's text, read in the column's own convention."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Self
 
@@ -11,33 +11,32 @@ import numpy as np
 
 from cellmend.profile.tally import Tally
 from cellmend.table import Floats, Ints
+from cellmend.types.numerals import MARKS, NumberForm, floats, read_figure, write_numeral
+from cellmend.types.votes import leader
 
 # The values, commonest first, that settle a column's decimal mark and its usual number of decimals.
 WITNESSES = 200
+# The fewer that settle how it writes signs and thousands, each of which is read in full.
+FORM_WITNESSES = 20
 # A column with this share of numbers is read as nothing else: it has no words, and may have ranges and sentinels.
 NUMERIC = 0.9
 
-_NUMBER = {
-    ".": re.compile(r"[-+]?(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"),
-    ",": re.compile(r"[-+]?(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]+)(?:,[0-9]+)?"),
-}
-_PLAIN = {".": str.maketrans("", "", ","), ",": str.maketrans(",", ".", ".")}
-_LARGEST = 1e30
+_LARGEST_GAP = 1e30
 
 
 def parse(texts: Sequence[str], mark: str = ".") -> Floats:
-    """Each text as a number, or NaN.
+    """Each text as a number, or NaN. A currency sign or a percent sign is passed over.
 
-    >>> parse(["1.234,5", "n/a"], mark=",").tolist()
-    [1234.5, nan]
+    >>> parse(["1.234,5", "(3 €)", "n/a"], mark=",").tolist()
+    [1234.5, -3.0, nan]
     """
-    matches, plain = _NUMBER[mark].fullmatch, _PLAIN[mark]
-    numbers = np.array([float(text.translate(plain)) if matches(text) else np.nan for text in texts])
-    return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
+    return floats(texts, mark)
 
 
 def decimals(text: str, mark: str = ".") -> int:
-    return len(text.partition(mark)[2])
+    """The digits after the decimal mark."""
+    after = text.partition(mark)[2]
+    return len(after) - len(after.lstrip("0123456789"))
 
 
 def shifted(number: float, power: float) -> float:
@@ -55,8 +54,22 @@ def written(number: float, places: int, mark: str) -> str:
     >>> written(1.5, 2, ","), written(0.125, 2, ".")
     ('1,50', '0.125')
     """
-    needed = decimals(np.format_float_positional(number, precision=14, fractional=False, trim="-"))
-    return f"{number:.{max(needed, places)}f}".replace(".", mark)
+    return _written(number, NumberForm(mark, places=places))
+
+
+def _written(number: float, form: NumberForm) -> str:
+    digits = np.format_float_positional(number + 0.0, precision=14, fractional=False, trim="-")
+    return write_numeral(Decimal(digits), form) or digits
+
+
+def _form(texts: Sequence[str], mark: str) -> NumberForm:
+    """The signs and the marks between thousands that most of these numbers have."""
+    forms = [found[1] for text in texts if not text.replace(mark, "").isdigit() and (found := read_figure(text, mark))]
+    plain = [("", "")] * (len(texts) - len(forms))
+    prefix, suffix = leader((each, 1) for each in (*plain, *((form.prefix, form.suffix) for form in forms))) or ("", "")
+    ungrouped = sum(len(whole := text.partition(mark)[0]) > 3 and whole.isdigit() for text in texts)
+    group = leader([("", ungrouped), *((form.group, 1) for form in forms)])
+    return NumberForm(mark, group, prefix=prefix, suffix=suffix)
 
 
 def magnitudes(numbers: Floats) -> Ints:
@@ -71,6 +84,7 @@ class Numbers:
 
     mark: str
     decimals: int
+    form: NumberForm
     share: float
     ordered: Floats
     cumulative: Floats
@@ -80,16 +94,22 @@ class Numbers:
     def of(cls, texts: Sequence[str], counts: Ints) -> tuple[Self, Floats]:
         witnesses = texts[:WITNESSES]
         marked = [text for text in witnesses if "," in text or "." in text]
-        mark = max(".,", key=lambda mark: sum(bool(_NUMBER[mark].fullmatch(text)) for text in marked))
+        mark = (
+            max(MARKS, key=lambda mark: np.count_nonzero(~np.isnan(parse(marked, mark))))
+            if "," in "".join(marked)
+            else "."
+        )
         numbers = parse(texts, mark)
         held = np.flatnonzero(~np.isnan(numbers))
         usual = Counter(decimals(texts[at], mark) for at in held[:WITNESSES]).most_common(1)
+        places = usual[0][0] if usual else 0
         order = held[np.argsort(numbers[held], kind="stable")]
         rows = counts[order].sum()
         filled = counts.sum() - (counts[texts.index("")] if "" in texts else 0)
         return cls(
             mark,
-            usual[0][0] if usual else 0,
+            places,
+            _form([texts[at] for at in held[:FORM_WITNESSES]], mark)._replace(places=places),
             float(rows / max(filled, 1)),
             numbers[order],
             np.cumsum(counts[order]) / max(rows, 1),
@@ -128,7 +148,7 @@ class Numbers:
 
     def write(self, number: float) -> str:
         """A number as this column would write it."""
-        return written(number, self.decimals, self.mark)
+        return _written(number, self.form)
 
     def describe(self, numbers: Floats, own: Ints) -> dict[str, Floats]:
         """How far out each number lies. `own` is how many of the counted rows hold it."""
@@ -144,6 +164,6 @@ class Numbers:
             "spread": np.arcsinh((numbers - middle) / scale),
             "log_spread": (np.arcsinh(numbers / unit) - logs[1]) / (logs[2] - logs[0] + 0.1),
             "tail": np.minimum(shares[after], 1 - shares[before]) + nan,
-            "gap": np.arcsinh(np.minimum(gap, _LARGEST) / scale),
+            "gap": np.arcsinh(np.minimum(gap, _LARGEST_GAP) / scale),
             "magnitude_share": alike / self.magnitudes.counts.sum() + nan,
         }

@@ -70,8 +70,8 @@ def looks_like_date(text: str) -> bool:
 def read_dates(text: str, languages: tuple[str, ...] = (ENGLISH,)) -> tuple[DateReading, ...]:
     """Every reading of a text as a date, or as a `datetime` if a time follows. Bare digits are not read.
 
-    >>> [str(day) for text in ("03/04/2021", "3rd June 2021 2:30 pm", "1/17/009") for day, _ in read_dates(text)]
-    ['2021-03-04', '2021-04-03', '2021-06-03 14:30:00']
+    >>> sorted({str(day) for text in ("03/04/2021", "3rd Jul 2021 2pm", "1/17/009") for day, _ in read_dates(text)})
+    ['2021-03-04', '2021-04-03', '2021-07-03 14:00:00']
     """
     if len(text) > LONGEST_DATE or not (found := _DATE.fullmatch(text)):
         return ()

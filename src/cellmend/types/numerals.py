@@ -26,10 +26,11 @@ _MONEY_MULTIPLES = MULTIPLES | {"m": 6, "mm": 6, "b": 9}
 _LARGEST = 1e30
 
 _SPACE = "[ \xa0\u202f]"
+_GROUP = "[.,'’ \xa0\u202f]"
 _SIGN = r"[^\w\s.,()<>~+−?*#'\"/:;=≤≥≈±-]"
 _NUMERAL = re.compile(
     rf"(?P<lead>[-−+]?)(?P<prefix>(?:[A-Z]{{0,3}}{_SIGN}|[A-Za-z]{{3}}|kr\.?){_SPACE}?)?(?P<inner>[-−(]?)"
-    rf"(?P<digits>[0-9]+(?:(?:[.,'’]|{_SPACE})[0-9]+)*\.?|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]{{1,3}})?"
+    rf"(?P<digits>[0-9]+(?:{_GROUP}[0-9]+)*\.?|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]{{1,3}})?"
     rf"(?P<multiple>{_SPACE}?(?:{'|'.join(sorted(_MONEY_MULTIPLES, key=len, reverse=True))})(?![^\W\d_]|[/²³])\.?)?"
     rf"(?P<suffix>{_SPACE}?(?:°?[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,4}})?\.?|[A-Z]{{0,3}}{_SIGN}|\"))??"
     r"(?P<tail>[-)]| ?(?:CR|DR|Cr|Dr))?"
@@ -42,7 +43,20 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
-_PLAIN = {mark: re.compile(rf"-?[0-9]+(?:[{mark}][0-9]+)?") for mark in MARKS}
+# Digits with at most signs and brackets around them. A whole number before a minus is as likely the start of a range.
+_FIGURE = re.compile(
+    rf"[-−+(]*(?:{_SIGN}{_SPACE}?)?[-−(]?(?:[0-9]{{1,3}}(?:{_GROUP}[0-9]{{2,3}})*{_GROUP}[0-9]{{3}}|[0-9]*)"
+    rf"(?P<decimals>[.,][0-9]*)?(?<=[0-9.])(?:[eE][-+]?[0-9]+)?(?:{_SPACE}?{_SIGN})?(?(decimals)(?:\)|-| CR)?|\)?)"
+)
+_FIGURE_START = re.compile(r"\W{0,4}[0-9]")
+_PLAIN = {".": re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?"), ",": re.compile(r"-?[0-9]{1,30}")}
+# The next commonest figures, which `float` reads once their signs and the marks between thousands are gone.
+_SIMPLE = {
+    mark: re.compile(rf"-?(?:{digits}|[$€£]{digits}|{digits} ?[%€])")
+    for mark, other in (".,", ",.")
+    for digits in [rf"(?:[0-9]{{1,30}}|[1-9][0-9]{{0,2}}(?:[{other}][0-9]{{3}}){{1,4}})(?:[{mark}][0-9]{{1,15}})?"]
+}
+_BARE = {mark: str.maketrans(mark, ".", f"{other}$€£% ") for mark, other in (".,", ",.")}
 _ORDINALS = ("st", "nd", "rd", "th")
 LAKH = "lakh"
 
@@ -177,11 +191,6 @@ def places_of(amount: Decimal) -> int:
     return max(-int(amount.as_tuple().exponent), 0)
 
 
-_FIGURE = re.compile(
-    rf"[-−+(]*(?:{_SIGN}{_SPACE}?)?[-−(]?[.0-9][0-9.,'’ \xa0\u202f]*(?:[eE][-+]?[0-9]+)?{_SPACE}?{_SIGN}?\)?"
-)
-
-
 def read_figure(text: str, mark: str) -> Numeral | None:
     """As `read_numeral`, for a number with at most a currency sign or a percent sign. Letters could make it a code."""
     found = read_numeral(text, mark) if _FIGURE.fullmatch(text) else None
@@ -189,17 +198,17 @@ def read_figure(text: str, mark: str) -> Numeral | None:
 
 
 def floats(texts: Sequence[str], mark: str = ".") -> Floats:
-    """Each text as `read_figure` reads it, or NaN. Plain digits, which most are, take one step.
+    """Each text as `read_figure` reads it, or NaN. The commonest forms take one step.
 
     >>> floats(["1.234,5", "-3 €", "n/a"], mark=",").tolist()
     [1234.5, -3.0, nan]
     """
-    plain, figure = _PLAIN[mark].fullmatch, _FIGURE.fullmatch
+    plain, simple, bare, start = _PLAIN[mark].fullmatch, _SIMPLE[mark].fullmatch, _BARE[mark], _FIGURE_START.match
 
     def other(text: str) -> float:
+        if simple(text):
+            return float(text.translate(bare))
         return float(found[0].amount) if (found := read_figure(text, mark)) else np.nan
 
-    numbers = np.array(
-        [float(text.replace(",", ".")) if plain(text) else other(text) if figure(text) else np.nan for text in texts]
-    )
+    numbers = np.array([float(text) if plain(text) else other(text) if start(text) else np.nan for text in texts])
     return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
