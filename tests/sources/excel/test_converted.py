@@ -9,7 +9,7 @@ import cellmend
 from cellmend.errors import InputError
 from cellmend.sources import open_table, write_table
 from tests.orders import HEADER, REPAIRS, cells, edits, orders, repairs
-from tests.workbooks import new_book, save_xlsb
+from tests.workbooks import new_book, pack, parts, repack, save_xlsb
 
 VALUES = ["007", " Łódź 🙂", 1.5, 12, True, datetime(2024, 3, 4), datetime(2024, 3, 4, 9, 30), time(9, 30)]
 VALUES += [timedelta(hours=36), "=1/0"]
@@ -68,6 +68,14 @@ def test_formulas_are_neither_overwritten_nor_written_out_of_date(folder, tmp_pa
     for row, column, cell in [(3, 1, "B5"), (0, 2, "C2")]:
         with pytest.raises(InputError, match=f"may depend on the change to {cell}"):
             write_table(scan, edits((row, column, "9")), tmp_path / name)
+
+
+def test_an_ods_sheet_that_repeats_cells_past_the_limit_is_refused(folder, tmp_path):
+    cell = b'<table:table-cell table:number-columns-repeated="1000" office:value-type="float" office:value="1"/>'
+    rows = b'<table:table-row table:number-rows-repeated="1000000">%b</table:table-row></table:table>' % cell
+    path = pack(tmp_path / "in.ods", parts(folder / "orders.ods"))
+    with pytest.raises(InputError, match="past the limit"):
+        open_table(repack(path, lambda xml: xml.replace(b"</table:table>", rows), "content.xml"))
 
 
 @pytest.mark.parametrize("suffix", [".xls", ".xlsb", ".ods", ".xlsx"])

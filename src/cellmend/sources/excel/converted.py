@@ -52,4 +52,4 @@ class ConvertedSheet(SheetTable):
         for edit in each_edit(edits):
             columns[self.columns[edit.column]][self.first + edit.row - self.sheet.top] = self.new_value(edit)
         rows = rows_xml({number: contents(values) for number, values in columns.items()}, self.sheet.top)
-        stream.write(packed_sheet(self.sheet.title, rows))
+        stream.write(packed_sheet(self.sheet.title, [rows]))

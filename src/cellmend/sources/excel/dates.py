@@ -34,7 +34,7 @@ class DateStyles:
         if not self.formats:
             return frozenset()
         rows = "".join(f'<row><c s="{style}"><v>100</v></c></row>' for style in range(len(self.formats)))
-        probe = io.BytesIO(packed_sheet("styles", rows.encode(), self.package.read(self.parts[0])))
+        probe = io.BytesIO(packed_sheet("styles", [rows.encode()], self.package.read(self.parts[0])))
         read = CalamineWorkbook.from_filelike(probe).get_sheet_by_index(0, load_merged_cells=False).to_python()
         return frozenset(
             self.thai | {style for style, [value] in enumerate(read) if not isinstance(value, float | int)}

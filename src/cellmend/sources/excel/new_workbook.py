@@ -1,11 +1,13 @@
 """A new workbook of one sheet, for a table that came from elsewhere."""
 
+import io
 import math
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from html import escape
+from itertools import chain
 from typing import IO, Any
 
 import polars as pl
@@ -13,10 +15,10 @@ import polars as pl
 from cellmend.errors import InputError, shown
 from cellmend.sources.excel import strings
 from cellmend.sources.excel.addresses import MAX_COLUMNS, MAX_ROWS, letters
-from cellmend.sources.excel.package import pack
+from cellmend.sources.excel.package import PACKING_LEVEL
 from cellmend.sources.excel.values import DIGITS, EPOCH, content, storable
 from cellmend.sources.paths import PathLike, suffix_of
-from cellmend.sources.typed import text_of
+from cellmend.sources.typed import kind_of, text_of
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN, RELATED = f"{SCHEMAS}/spreadsheetml/2006/main", f"{SCHEMAS}/officeDocument/2006/relationships"
@@ -26,15 +28,21 @@ FORMATS = {str: "@", date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: 
 STYLE_OF = {cls: style for style, cls in enumerate(FORMATS, start=1)}
 FIRST_CUSTOM_FORMAT, TEXT_FORMAT = 164, 49
 TITLE_LENGTH = 31  # Excel's own limit.
+SLICE_CELLS = 500_000  # Larger slices repeat less work on values and take more memory.
 
 
 def write_workbook(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
     table = _checked(frames, target)
-    columns = {}
-    for number, (name, column) in enumerate(zip(table.columns, table, strict=True), start=1):
-        blank = content(None, STYLE_OF[str] if column.dtype == pl.String else 0, EPOCH)
-        columns[number] = contents([name, *column.to_list()], blank)
-    stream.write(packed_sheet("Sheet1", rows_xml(columns, 1), frozen=1))
+    blanks = [content(None, STYLE_OF[str] if dtype == pl.String else 0, EPOCH) for dtype in table.dtypes]
+
+    def rows() -> Iterator[bytes]:
+        yield rows_xml({at: contents([name]) for at, name in enumerate(table.columns, start=1)}, 1)
+        step = max(SLICE_CELLS // table.width, 1)
+        for start in range(0, table.height, step):
+            columns = enumerate(zip(table.slice(start, step), blanks, strict=True), start=1)
+            yield rows_xml({at: contents(column.to_list(), blank) for at, (column, blank) in columns}, start + 2)
+
+    stream.write(packed_sheet("Sheet1", rows(), frozen=1))
 
 
 def _checked(frames: Iterable[pl.DataFrame], target: PathLike) -> pl.DataFrame:
@@ -65,7 +73,8 @@ def contents(values: Sequence[Any], blank: str | None = None) -> pl.Series:
 def _content(value: Any) -> str:
     """A value that a cell would cut or round, such as a date before 1900, is written as its text."""
     too_long = isinstance(value, Decimal) and len(value.normalize().as_tuple().digits) > DIGITS
-    if too_long or not storable(value, EPOCH) or (isinstance(value, float) and not math.isfinite(value)):
+    endless = isinstance(value, float) and not math.isfinite(value)
+    if too_long or endless or not kind_of(type(value)) or not storable(value, EPOCH):
         value = text_of(value)
     return content(value, STYLE_OF.get(type(value), 0), EPOCH)
 
@@ -79,7 +88,7 @@ def rows_xml(columns: Mapping[int, pl.Series], top: int) -> bytes:
     return "".join(frame.select(line).to_series().to_list()).encode()
 
 
-def packed_sheet(title: str, rows: bytes, styles: bytes | None = None, frozen: int = 0) -> bytes:
+def packed_sheet(title: str, rows: Iterable[bytes], styles: bytes | None = None, frozen: int = 0) -> bytes:
     """An .xlsx file with these `rows`, of which so many stay `frozen` at the top of the window."""
     pane = f'<pane ySplit="{frozen}" topLeftCell="A{frozen + 1}" activePane="bottomLeft" state="frozen"/>'
     views = f'<sheetViews><sheetView workbookViewId="0">{pane if frozen else ""}</sheetView></sheetViews>'
@@ -102,13 +111,21 @@ def packed_sheet(title: str, rows: bytes, styles: bytes | None = None, frozen: i
         ).encode(),
         "xl/_rels/workbook.xml.rels": _relationships(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
         "xl/styles.xml": styles or _styles(),
-        "xl/worksheets/sheet1.xml": b'<worksheet xmlns="%b">%b<sheetData>%b</sheetData></worksheet>'
-        % (MAIN.encode(), views.encode(), rows),
     }
-    members = list(map(zipfile.ZipInfo, parts))  # These have no time, so the same table gives the same bytes.
-    for member in members:
-        member.compress_type = zipfile.ZIP_DEFLATED
-    return pack(zip(members, parts.values(), strict=True))
+    sheet = chain([f'<worksheet xmlns="{MAIN}">{views}<sheetData>'.encode()], rows, [b"</sheetData></worksheet>"])
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=PACKING_LEVEL) as archive:
+        for part, pieces in [*((part, [data]) for part, data in parts.items()), ("xl/worksheets/sheet1.xml", sheet)]:
+            with archive.open(part, "w") as member:  # It gets no time, so the same table gives the same bytes.
+                member.writelines(_limited(pieces))
+    return buffer.getvalue()
+
+
+def _limited(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    size = 0
+    for piece in pieces:
+        if (size := size + len(piece)) > zipfile.ZIP64_LIMIT:
+            raise InputError("the table would take over 2 GB as a sheet, past the limit; write .csv or .parquet")
+        yield piece
 
 
 def _relationships(**targets: str) -> bytes:

@@ -33,7 +33,8 @@ def fits(text: str) -> bool:
 
 
 def text_element(text: str, prefix: str = "") -> str:
-    return f'<{prefix}t xml:space="preserve">{escape(escaped(text), quote=False)}</{prefix}t>'
+    space = "" if text == text.strip() and "\n" not in text else ' xml:space="preserve"'
+    return f"<{prefix}t{space}>{escape(escaped(text), quote=False)}</{prefix}t>"
 
 
 class RichText(str):

@@ -57,6 +57,8 @@ class Workbook:
             self.data = stream.read(MAX_ARCHIVE + 1)
             if len(self.data) > MAX_ARCHIVE:
                 raise too_long(file.name, "the workbook", MAX_ARCHIVE)
+            if not self.data:
+                raise InputError(f"{file.name} is empty: a table needs at least a header")
             if not self.data.startswith((ZIP_MARK, COMPOUND_FILE_MARK)):
                 raise InputError(
                     f"{file.name} is not a workbook, despite its name; if it is delimited text, rename it .csv, "
@@ -66,9 +68,15 @@ class Workbook:
             if self.package:
                 check_unpacked(file.name, self.package.archive, file.size, MAX_WORKBOOK_PACKING, "save it as CSV")
             self.xml = BookXml(self.package) if self.package and self.package.book_part.endswith(".xml") else None
-            self.book = CalamineWorkbook.from_filelike(
-                io.BytesIO((self.xml and self.xml.with_usual_names()) or self.data)
-            )
+            self.book = self._opened(self.xml.with_usual_names() if self.xml else None)
+
+    def _opened(self, renamed: bytes | None) -> CalamineWorkbook:
+        try:
+            return CalamineWorkbook.from_filelike(io.BytesIO(renamed or self.data))
+        except CalamineError:  # It tries each format in turn, and does not say why the right one failed.
+            if self.package and "content.xml" in self.package.members:  # All the sheets of an .ods file are read now.
+                raise ValueError(f"it is damaged, or a sheet is past the limit of {MAX_SHEET_CELLS:,} cells") from None
+            raise ValueError("it is damaged, has a password, or is another kind of file") from None
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -47,7 +47,8 @@ class Excel(SheetTable):
                     sheet.columns[column][row - sheet.top] = value
 
     def formulas(self) -> Iterator[Formula]:
-        columns = {name.lower(): number for name, number in zip(self.names, self.columns, strict=True)}
+        named = zip(self.names, self.columns, strict=True)
+        columns = {name.lower(): number for name, number in named if f"{name}#2" not in self.names}  # Not repeats.
 
         def elsewhere(title: str) -> bool:
             return title != self.sheet.title and title in self.book.sheet_parts and not self.book.has_formulas(title)
