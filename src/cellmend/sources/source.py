@@ -94,6 +94,10 @@ class Source(ABC):
     def batches(self) -> Iterator[Batch]:
         """One pass over the rows."""
 
+    def holds(self, column: int) -> str:
+        """What the column can hold, as the end of the sentence "It holds …"."""
+        return "values of one type"
+
     def hold(self, column: int, text: str) -> str | None:
         """How `text` would read once written to this column, or None if the column cannot hold it."""
         return text

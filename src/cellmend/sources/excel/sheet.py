@@ -71,6 +71,9 @@ class SheetTable(Source):
     def addresses(self, cells: pl.DataFrame) -> list[Address]:
         return [(self.first + row, self.columns[column]) for row, column in cells.select("row", "column").rows()]
 
+    def holds(self, column: int) -> str:
+        return f"values of type {self.types[column].kind}"
+
     def hold(self, column: int, text: str) -> str | None:
         try:
             value = self.types[column].value(text)

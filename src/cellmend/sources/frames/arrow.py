@@ -79,6 +79,9 @@ class ArrowTable(Source):
                 [blank if at in self.opaque else series.as_text(_plain(c)) for at, c in enumerate(part.columns)]
             )
 
+    def holds(self, column: int) -> str:
+        return f"values of type {self.schema.field(column).type}"
+
     def hold(self, column: int, text: str) -> str | None:
         field, dtype = self.schema.field(column), self.dtypes.get(column)
         if dtype is None:

@@ -36,6 +36,9 @@ class PandasFrame(Source):
         for start in range(0, len(self.frame), step):
             yield Batch.of([column.texts(slice(start, start + step)) for column in self.columns])
 
+    def holds(self, column: int) -> str:
+        return f"values of type {self.columns[column].dtype}"
+
     def hold(self, column: int, text: str) -> str | None:
         try:
             return text_of(self.columns[column].value(text)) or ""

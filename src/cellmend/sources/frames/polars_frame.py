@@ -22,6 +22,9 @@ class PolarsFrame(Source):
         for part in self.frame.iter_slices(batch_rows(len(self.names))):
             yield Batch.of([series.as_text(column) for column in part])
 
+    def holds(self, column: int) -> str:
+        return f"values of type {self.dtypes[column]}"
+
     def hold(self, column: int, text: str) -> str | None:
         return series.hold(text, self.dtypes[column])
 

@@ -113,6 +113,9 @@ class Database(Source):
     def locks(self, cells: pl.DataFrame) -> Sequence[str | None]:
         return list(map(self._locked_columns().get, cells["column"].to_list()))
 
+    def holds(self, column: int) -> str:
+        return f"values of type {self.columns[column]['type']}"
+
     def _place(self, key: Sequence[str | None]) -> str:
         return "key " + json.dumps(key, ensure_ascii=False)
 

@@ -79,6 +79,9 @@ class SqliteTable(UpdatableTable):
         whole = type(value) is float and value.is_integer() and abs(value) < LARGEST_INTEGER
         return int(value) if whole and not isinstance(declared, sa.Float) else value
 
+    def holds(self, column: int) -> str:
+        return f"values of type {self._types[column].kind}"
+
     def hold(self, column: int, text: str) -> str | None:
         try:
             return text_of(self._bound(column, text)) or ""

@@ -82,6 +82,9 @@ class Delimited(Source):
         for block in self._blocks():
             yield from read_block(block, len(self.names))
 
+    def holds(self, column: int) -> str:
+        return f"text in the encoding {self.text.encoding}"
+
     def hold(self, column: int, text: str) -> str | None:
         return text if self.text.can_spell(text) else None
 

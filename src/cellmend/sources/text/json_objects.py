@@ -112,6 +112,9 @@ class JsonObjects(Source):
             return json.dumps(text, ensure_ascii=ascii_only or not self.text.can_spell(text))
         return None
 
+    def holds(self, column: int) -> str:
+        return f"values of type {self.types[column].kind}"
+
     def hold(self, column: int, text: str) -> str | None:
         return text if self._token(column, text) else None
 
