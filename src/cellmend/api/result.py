@@ -39,6 +39,11 @@ class Result:
             shelf.put(decide(suspects, own(seen.labels), self.policy, self.scan.source, own(seen.reformatted)))
         return shelf
 
+    @cached_property
+    def decided(self) -> pl.DataFrame:
+        """The findings and the cells of rejected fixes, each with the `status` and `action` of its fix."""
+        return pl.concat(self._decided)
+
     @property
     def _runs(self) -> Iterator[pl.DataFrame]:
         return map(findings_of, self._decided)

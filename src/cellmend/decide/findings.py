@@ -10,7 +10,7 @@ from cellmend.table import CELL, FINDINGS, Labels
 STATUS = pl.col("status")
 
 # The findings, and the cells of rejected fixes, with what it takes to describe each fix.
-DECIDED = pl.Schema({**FINDINGS, "action": pl.String(), "status": pl.String()})
+DECIDED = pl.Schema({**FINDINGS, "action": pl.String(), "status": pl.String(), "whole_row": pl.Boolean()})
 
 
 def decide(

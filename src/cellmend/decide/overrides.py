@@ -11,8 +11,8 @@ VALUE, SUGGESTION, TRUTH = pl.col("value").fill_null(""), pl.col("suggestion"), 
 
 # The `detector` of a change that the user made.
 LABELS, DECISIONS = "labels", "decisions"
-LABELLED = Fix(LABELS, "Correct", detail="as you labelled them")
-DECIDED = Fix(DECISIONS, "Replace", detail="as you decided")
+LABELLED = Fix(LABELS, "Correct", detail="as labelled")
+DECIDED = Fix(DECISIONS, "Replace", detail="as decided")
 REFORMATTED = Fix("reformatted-labels", "Rewrite", detail="as in your labels, which a spreadsheet may have changed")
 RESPELT = Fix("respell", "Respell", detail="like the rest of the column")
 
