@@ -2,25 +2,24 @@
 
 import re
 import unicodedata
-from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-NUMBER = re.compile(r"[-+]?[$€£]?([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?%?")
+from cellmend.types.clock import read_clock
+from cellmend.types.date_forms import EPOCH, read_dates
+from cellmend.types.numerals import read_figure
+from cellmend.types.units import PERCENT
+
 EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+][0-9]+")
 SPREADSHEET_DIGITS = 15
 SHOWN_DIGITS = 9  # A "General" cell is saved as it is shown, with at least so many.
 SERIAL_SLACK = 1e-3  # In days. Times are compared to the minute.
-EPOCH = datetime(1899, 12, 30)
 NO_YEAR = 1600  # Stands in for a year that is not written: a leap year, and one that no spreadsheet holds.
-DAYS = ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y", "%d %b %Y", "%d %b %y", "%b %d %Y", "%d %B %Y")
-PART_DAYS = ("%B %d %Y", "%m %d", "%d %m", "%d %b", "%b %d", "%b %y", "%Y %m", "%b %Y", "%B %d", "%B %Y")
 # A spreadsheet runs text that starts so as a formula, so in CSV it is written behind an apostrophe.
 FORMULA = r"^'*[=+\-@\t\r]"
-ACCOUNTING = re.compile(r"\((.+)\)|(.+)-")  # Two ways to write a negative amount.
 LINE_END = re.compile(r"\r\n?")
 UNASSIGNED = re.compile("[\x81\x8d\x8f\x90\x9d]")  # Bytes that Windows passes through, and Python's cp1252 lacks.
-CLOCK = re.compile(r"[ T]?\b(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([AP]M)?$", re.IGNORECASE)
+DAY_AND_CLOCK = re.compile(r"(?P<day>.*?)[ T]?(?<![0-9])(?P<clock>[0-9]{1,2}:[0-9]{2}.*)")
 
 
 def as_meant(typed: str, written: str | None) -> str:
@@ -89,13 +88,9 @@ def shape(text: str) -> str:
 
 
 def _number(text: str) -> Decimal | None:
-    if negative := ACCOUNTING.fullmatch(text):
-        text = f"-{negative[1] or negative[2]}"
-    if re.fullmatch(r"-?[0-9]*,[0-9]{1,2}", text):
-        text = text.replace(",", ".")
-    if not NUMBER.fullmatch(text):
+    if not (found := read_figure(text, ".") or read_figure(text, ",")):
         return None
-    return Decimal(re.sub(r"[$€£,%]", "", text)) / (100 if text.endswith("%") else 1)
+    return found[0].amount / 100 if found[0].unit == PERCENT else found[0].amount
 
 
 def _same_number(original: str, typed: str) -> bool:
@@ -112,15 +107,11 @@ def _same_number(original: str, typed: str) -> bool:
 
 def _moments(text: str) -> set[datetime]:
     """Every reading of a date or a time, to the minute."""
-    hour = minute = 0
-    if clock := CLOCK.search(re.sub(r"(?<=\d)T(?=\d)", " ", text)):
-        hour, minute, text = int(clock[1]), int(clock[2]), text[: clock.start()]
-        if clock[4]:
-            hour = hour % 12 + 12 * (clock[4].upper() == "PM")
-    day = " ".join(re.findall(r"\d+|[^\W\d]+", text))
-    moments = set()
-    for form in (*DAYS, *PART_DAYS) if day else ("",) * bool(clock):
-        dated = (day, form) if "%y" in form.lower() else (f"{day} {NO_YEAR}", f"{form} %Y")
-        with suppress(ValueError):
-            moments.add((datetime.strptime(*dated) if day else EPOCH).replace(hour=hour, minute=minute))
-    return moments
+    found = DAY_AND_CLOCK.fullmatch(text)
+    day, clock = (found["day"], read_clock(found["clock"])) if found else (text, None)
+    parts = re.findall(r"\d+|[^\W\d]+", day)
+    # Two parts lack the year, or else the day.
+    whole = [parts] if len(parts) != 2 else [[*parts, str(NO_YEAR)], ["1", *parts], [*parts, "01"]]
+    days = {each for one in whole for each, _ in read_dates("-".join(one))} if parts else {EPOCH} if clock else set()
+    hour, minute = (clock[0].hour, clock[0].minute) if clock else (0, 0)
+    return {datetime(each.year, each.month, each.day, hour, minute) for each in days}

@@ -21,7 +21,7 @@ FORM_WITNESSES = 20
 # A column with this share of numbers is read as nothing else: it has no words, and may have ranges and sentinels.
 NUMERIC = 0.9
 
-_LARGEST_GAP = 1e30
+_LARGEST = 1e30
 
 
 def parse(texts: Sequence[str], mark: str = ".") -> Floats:
@@ -30,7 +30,8 @@ def parse(texts: Sequence[str], mark: str = ".") -> Floats:
     >>> parse(["1.234,5", "(3 €)", "n/a"], mark=",").tolist()
     [1234.5, -3.0, nan]
     """
-    return floats(texts, mark)
+    numbers = floats(texts, mark)
+    return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
 
 
 def decimals(text: str, mark: str = ".") -> int:
@@ -164,6 +165,6 @@ class Numbers:
             "spread": np.arcsinh((numbers - middle) / scale),
             "log_spread": (np.arcsinh(numbers / unit) - logs[1]) / (logs[2] - logs[0] + 0.1),
             "tail": np.minimum(shares[after], 1 - shares[before]) + nan,
-            "gap": np.arcsinh(np.minimum(gap, _LARGEST_GAP) / scale),
+            "gap": np.arcsinh(np.minimum(gap, _LARGEST) / scale),
             "magnitude_share": alike / self.magnitudes.counts.sum() + nan,
         }

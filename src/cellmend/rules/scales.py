@@ -1,32 +1,27 @@
 """Reading texts as numbers, dates or times, so that a rule can order them in the column's own convention."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 
 import numpy as np
 import polars as pl
 
-from cellmend.profile import dates, numbers
 from cellmend.profile.table_counts import Chunks
 from cellmend.rules.rule import ORDERS, Cell, Predicate, Rule, Scale
 from cellmend.table import Bools, Ints
+from cellmend.types.clock import read_clock
+from cellmend.types.date_forms import read_dates
+from cellmend.types.numerals import floats
 
 NUMBERS: tuple[Scale, ...] = ("point", "comma")
 DATES: tuple[Scale, ...] = ("iso", "day-first", "month-first")
 # Of two scales that read equally many cells, the earlier wins.
 CANDIDATES: tuple[Scale, ...] = (*NUMBERS, "clock", *DATES)
 
-_TIME = (
-    r"(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))? ?(?:(?<half>[ap])\.?m\.?)?"
-    r"(?:z|utc|(?<sign>[+-])(?<ahead>[0-9]{2}):?(?<ahead_minutes>[0-9]{2})?)?"
-)
-_YEAR, _MONTH, _DAY = r"(?<year>[0-9]{4}|[0-9]{2})", r"(?<month>[0-9]{1,2})", r"(?<day>[0-9]{1,2})"
-_LAYOUTS = {
-    "iso": (r"(?<year>[0-9]{4})", _MONTH, _DAY),
-    "day-first": (_DAY, _MONTH, _YEAR),
-    "month-first": (_MONTH, _DAY, _YEAR),
-}
-_NAMED_MONTH = rf"(?i)\b(?:{'|'.join(dates.MONTH_NUMBERS)})\b"
+_ORDERS = {"iso": "ymd", "day-first": "dmy", "month-first": "mdy"}
+_DAY_AND_CLOCK = r"^(?<day>.*?)(?:(?:[Tt ]|, | at )(?<clock>[0-9]{1,2}:[0-9]{2}.*))?$"
+_SECONDS_A_DAY = 86_400
 
 
 def blanks(texts: pl.Series) -> Bools:
@@ -41,10 +36,9 @@ def read(texts: pl.Series, scale: Scale) -> pl.Series:
     """
     texts = texts.str.strip_chars()
     if scale in NUMBERS:
-        return _numbers(texts.str.to_lowercase(), "." if scale == "point" else ",")
+        return _numbers(texts, "." if scale == "point" else ",")
     if scale == "clock":
-        return _seconds(texts.str.to_lowercase().str.extract_groups(f"^{_TIME}$").struct.unnest())
-    texts = _named_as_iso(texts).str.to_lowercase()
+        return _seconds(texts)
     iso = _dates(texts, "iso")
     if scale == "iso":
         return iso
@@ -91,35 +85,44 @@ def _elect(predicate: Predicate, counts: Ints) -> Scale:
     return best
 
 
+def _each(texts: pl.Series, wanted: str, number: Callable[[str], float | None]) -> pl.Series:
+    """A number for each text that matches a pattern. Each distinct text is read once."""
+    distinct = texts.filter(texts.str.contains(wanted)).unique()
+    numbers = pl.Series([number(text) for text in distinct], dtype=pl.Float64)
+    return texts.replace_strict(distinct, numbers, default=None, return_dtype=pl.Float64)
+
+
 def _numbers(texts: pl.Series, mark: str) -> pl.Series:
     """Plain digits are cast at once, which leaves few texts to be parsed one by one."""
-    bare = texts.fill_null("").str.replace_all(r"[\p{Sc}%\s]", "").str.replace("−", "-", literal=True)
-    plain = bare.str.contains(f"^-?[0-9]+(?:[{mark}][0-9]+)?(?:e[-+]?[0-9]+)?$")
-    found = pl.select(pl.when(plain).then(bare.str.replace(",", ".").cast(pl.Float64, strict=False))).to_series()
-    others = (~plain & bare.str.contains("^[-+.,0-9e]+$")).arg_true()
-    return found.scatter(others, pl.Series(numbers.parse(bare.gather(others).to_list(), mark), nan_to_null=True))
+    plain = texts.str.contains(f"^-?[0-9]+(?:[{mark}][0-9]+)?$").fill_null(False)
+    found = pl.select(pl.when(plain).then(texts.str.replace(",", ".").cast(pl.Float64, strict=False))).to_series()
+    others = (~plain & texts.str.contains(r"^\W{0,4}[0-9]")).arg_true()
+    return found.scatter(others, pl.Series(floats(texts.gather(others).to_list(), mark), nan_to_null=True))
 
 
-def _seconds(parts: pl.DataFrame) -> pl.Series:
-    def number(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Float64)
+def _seconds(texts: pl.Series) -> pl.Series:
+    """Since midnight, in UTC if a zone is given. Fractions are added afterwards, as they make every text distinct."""
 
-    hour = (number("hour") % 12 + 12 * (pl.col("half") == "p")).fill_null(number("hour"))
-    ahead = 60 * number("ahead").fill_null(0) + number("ahead_minutes").fill_null(0)
-    minutes = 60 * hour + number("minute") + pl.when(pl.col("sign") == "-").then(ahead).otherwise(-ahead)
-    return parts.select(pl.when(number("hour") <= 24).then(60 * minutes + number("second").fill_null(0))).to_series()
+    def seconds(text: str) -> float | None:
+        late = text.startswith("24:")
+        if not (found := read_clock("00" + text[2:] if late else text)):
+            return None
+        moment = found[0]
+        ahead = (moment.utcoffset() or timedelta()).total_seconds()
+        return _SECONDS_A_DAY * late + 3600 * moment.hour + 60 * moment.minute + moment.second - ahead
 
-
-def _named_as_iso(texts: pl.Series) -> pl.Series:
-    """A date that names its month reads only one way."""
-    named = texts.str.contains(_NAMED_MONTH).arg_true()
-    iso = [next((f"{day}{time}" for _, day, time in dates.readings(text)), None) for text in texts.gather(named)]
-    return texts.clone().scatter(named, pl.Series(iso, dtype=pl.String))
+    fractions = texts.str.extract(r":[0-9]{2}:[0-9]{2}(\.[0-9]+)").cast(pl.Float64).fill_null(0)
+    return _each(texts.str.replace(r"(:[0-9]{2}:[0-9]{2})\.[0-9]+", "${1}"), "^[0-9]{1,2}:", seconds) + fractions
 
 
-def _dates(texts: pl.Series, layout: Scale) -> pl.Series:
-    parts = texts.str.extract_groups(f"^{'[-/.]'.join(_LAYOUTS[layout])}(?:[ t]{_TIME})?$").struct.unnest()
-    implied = pl.when(pl.col("year") < str(dates.PIVOT)).then(pl.lit("20")).otherwise(pl.lit("19"))
-    century = pl.when(pl.col("year").str.len_bytes() == 2).then(implied).otherwise(pl.lit(""))
-    days = parts.select(pl.format("{}{}-{}-{}", century, "year", "month", "day").str.to_date("%Y-%m-%d", strict=False))
-    return days.to_series().cast(pl.Int32).cast(pl.Float64) * 86_400 + _seconds(parts).fill_null(0)
+def _dates(texts: pl.Series, scale: Scale) -> pl.Series:
+    """A date that names its month reads only one way, so it has a place on every scale."""
+
+    def seconds(text: str) -> float | None:
+        readings = [(day, form) for day, form in read_dates(text) if form.long_year or form.order != "ymd"]
+        days = (day for day, form in readings if form.month or form.order == _ORDERS[scale])
+        return next(((day.toordinal() - date(1970, 1, 1).toordinal()) * _SECONDS_A_DAY for day in days), None)
+
+    day, clock = texts.str.extract_groups(_DAY_AND_CLOCK).struct.unnest()
+    times = pl.select(pl.when(clock.is_null()).then(0).otherwise(_seconds(clock))).to_series()
+    return _each(day, r"^.{0,24}[^0-9].{0,16}[^0-9][0-9]{1,4}$", seconds) + times

@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 from cellmend.types.votes import leader
 
-# Polars reads this pattern too, so it has no look-around.
-CLOCK = (
+_CLOCK = re.compile(
     r"(?P<hour>[0-9]{1,2})(?::(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2})(?:\.(?P<fraction>[0-9]{1,9}))?)?)?"
     r"(?P<half>[ \u202f]?[AaPp](?:[Mm]|\.[Mm]\.?))?"
     r"(?P<zone> ?(?:[Zz]|UTC|utc|GMT|(?P<sign>[+-])(?P<ahead>[01][0-9]):?(?P<ahead_minutes>[0-5][0-9])?))?"
 )
-_CLOCK = re.compile(CLOCK)
 
 
 class ClockForm(NamedTuple):
@@ -51,7 +49,7 @@ def read_clock(text: str) -> tuple[time, ClockForm] | None:
     half, fraction, zone = found["half"] or "", found["fraction"] or "", found["zone"] or ""
     if not (1 <= hour <= 12 if half else hour < 24) or minute > 59 or second > 59 or fraction[6:].strip("0"):
         return None
-    if found["sign"] and not (found["second"] or (len(zone) == 5 and ":" not in zone)):
+    if found["sign"] == "-" and not (found["second"] or (len(zone) == 5 and ":" not in zone)):
         return None  # 09:00-17:00 is a span of time.
     padded = len(found["hour"]) == 2 if hour < 10 else None
     hour = hour % 12 + 12 * ("p" in half.lower()) if half else hour

@@ -158,6 +158,8 @@ class DateSurvey:
         return any(has_time(readings[0][0]) for readings, _ in self._read)
 
     @cached_property
-    def unpadded(self) -> bool:
-        """Whether some dates lack both of their zeros, which no single slip explains."""
-        return sum(readings[0][1].padded_day is readings[0][1].padded_month is False for readings, _ in self._read) > 1
+    def paddings(self) -> set[bool | None]:
+        """Whether several dates have both their zeros, and whether several lack both. No single slip explains that."""
+        forms = (readings[0][1] for readings, _ in self._read if readings[0][1].order != SERIAL)
+        texts = Counter(form.padded_day for form in forms if form.padded_day is form.padded_month)
+        return {padded for padded, count in texts.items() if count > 1}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import compress, filterfalse
+from itertools import filterfalse
 from typing import Self
 
 from cellmend.types.clock import restyled_clock
@@ -62,19 +62,15 @@ class DateType:
         survey = DateSurvey(dict(zip(sample.texts, sample.counts, strict=True)))
         read = {text: readings for text in survey.rows if (readings := survey.read(text))}
         rows, total = sum(survey.rows[text] for text in read), sum(survey.rows.values())
-        shaped = sum(
-            compress(survey.rows.values(), (text not in read and looks_like_date(text) for text in survey.rows))
-        )
+        shaped = sum(count for text, count in survey.rows.items() if text not in read and looks_like_date(text))
         if rows < (LEAST_DATES if marked else LEAST_DIGIT_DATES) * total or shaped > MOST_IMPOSSIBLE * total:
             return None
-        form = survey.form
         # 1.2.10 is more often a version than a date.
-        if not named and any(
-            each.separators[0] == "." and not each.long_year and each.padded_month is False
-            for _, each in next(iter(read.values()))
-        ):
-            return None
-        return cls(form, survey)
+        forms = [form for _, form in next(iter(read.values()))]
+        versions = any(
+            form.separators[0] == "." and not form.long_year and form.padded_month is False for form in forms
+        )
+        return None if versions and not named else cls(survey.form, survey)
 
     def surveyed(self, counts: Mapping[str, int], corrections: Sequence[tuple[str, str]]) -> Self:
         return replace(self, survey=DateSurvey(counts, corrections, self.survey.assumed_order))
@@ -199,7 +195,8 @@ class DateType:
                 return "order", f"reading the {first} first", first
         if not own.long_year and form.long_year and not survey.century_is_sure(day.year):
             return "century", "guessing the century"
-        lost_zero = (own.padded_day is False and form.padded_day) or (own.padded_month is False and form.padded_month)
-        if usual and own.layout == form.layout and lost_zero and not own.month and not survey.unpadded:
-            return "zero", "taking a missing digit for a zero"
+        pads = ((own.padded_day, form.padded_day), (own.padded_month, form.padded_month))
+        strays = {mine for mine, theirs in pads if None not in (mine, theirs) and mine != theirs}
+        if usual and own.layout == form.layout and not own.month and strays - survey.paddings:
+            return "zero", "taking the odd digit for a leading zero"
         return ()

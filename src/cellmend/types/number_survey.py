@@ -21,6 +21,8 @@ SIZE_SLACK = 3
 NEARLY_ALL = 0.9
 # A sign other than a minus is the column's own from this many rows. Fewer would rewrite a ledger's only minus.
 SIGN_ROWS = 20
+# Numbers with marks between thousands show what sizes are usual from this many texts. Fewer could be misread.
+SURE_GROUPS = 3
 # A column in which this share of numbers have a multiple, such as K, keeps them.
 ABBREVIATED = 0.3
 
@@ -87,7 +89,21 @@ class NumberSurvey:
 
     @cached_property
     def _sizes(self) -> dict[str, list[Decimal]]:
-        return {unit: sorted(abs(amount) for amount, *_ in each if amount) for unit, each in self.by_unit.items()}
+        """By unit, the sizes of the numbers that cannot have been misread, or of all if those are few."""
+        found = {}
+        for unit, held in self.by_unit.items():
+            sure = [amount for amount, form, _ in held if form.mark in (self.mark, None) and not form.group]
+            grouped = [amount for amount, form, _ in held if form.mark == self.mark and form.group]
+            many = len(grouped) >= SURE_GROUPS and not self.three_places
+            found[unit] = sorted(
+                abs(amount) for amount in (sure + grouped * many or [each[0] for each in held]) if amount
+            )
+        return found
+
+    @cached_property
+    def three_places(self) -> bool:
+        """Whether most numbers have three decimals, so that 1,234 may be one of them with another mark."""
+        return leader(self._places.items()) == 3
 
     def usual(self, amount: Decimal, unit: str) -> bool:
         """Whether an amount is of a size that those in this unit have."""
@@ -145,7 +161,10 @@ class NumberSurvey:
         if sign not in (None, MINUS) and self.signs[sign] < max(SIGN_ROWS, NEARLY_ALL * self.signs.total()):
             sign = None
         mark = self.mark if any(form.mark == self.mark for _, form, _ in held) else None
-        group = leader((form.group, count) for _, form, count in held if form.mark in (mark, None))
+        clear = [
+            each for each in held if not (self.three_places and each[1].group in (".", ",") and not places_of(each[0]))
+        ]
+        group = leader((form.group, count) for _, form, count in clear if form.mark in (mark, None))
         abbreviated = sum(count for _, form, count in held if form.multiple not in ("", EXPONENT))
         multiple = "K" if abbreviated > ABBREVIATED * self.units[self.unit] else ""
         return NumberForm(mark, group, sign, prefix, suffix, self.unit, multiple, feet)

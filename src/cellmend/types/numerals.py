@@ -23,7 +23,6 @@ MULTIPLES = {
 }
 # These are millions and billions in an amount of money only.
 _MONEY_MULTIPLES = MULTIPLES | {"m": 6, "mm": 6, "b": 9}
-_LARGEST = 1e30
 
 _SPACE = "[ \xa0\u202f]"
 _GROUP = "[.,'’ \xa0\u202f]"
@@ -122,7 +121,7 @@ def read_numerals(text: str) -> tuple[Numeral, ...]:
             continue
         whole, decimals = re.sub(r"\D", "", found["digits"].partition(mark)[0]), digits["decimals"]
         amount = Decimal(f"{'-' * bool(outer.negative)}{whole}.{decimals or ''}e{power}")
-        amount = Decimal(f"{amount:f}") if power else amount
+        amount = Decimal(f"{amount:f}") if outer.multiple not in ("", EXPONENT) else amount
         group = LAKH if digits["lakh"] else digits["group"] or ("" if len(whole) > 3 else None)
         # Points between thousands show a decimal comma as surely as the comma itself.
         shown = mark if decimals is not None or group in (".", ",", LAKH) else None
@@ -210,5 +209,4 @@ def floats(texts: Sequence[str], mark: str = ".") -> Floats:
             return float(text.translate(bare))
         return float(found[0].amount) if (found := read_figure(text, mark)) else np.nan
 
-    numbers = np.array([float(text) if plain(text) else other(text) if start(text) else np.nan for text in texts])
-    return np.where(np.abs(numbers) < _LARGEST, numbers, np.nan)
+    return np.array([float(text) if plain(text) else other(text) if start(text) else np.nan for text in texts])

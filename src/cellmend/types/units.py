@@ -89,6 +89,10 @@ def is_currency(unit: str) -> bool:
     return currency(unit) is not None
 
 
+def is_measure(unit: str) -> bool:
+    return unit in SIZES or unit in _UNSIZED
+
+
 def may_be_same(one: str, other: str) -> bool:
     """Whether one is a sign that could stand for the other."""
     return other in _SHARED_SIGNS.get(one, ()) or one in _SHARED_SIGNS.get(other, ())
@@ -106,4 +110,4 @@ def factor(source: str, target: str) -> Fraction | None:
 
 def unit_name(unit: str) -> str:
     """A unit as a sentence names it."""
-    return unit.partition("-")[2] if unit in SIZES or unit in _UNSIZED else unit
+    return unit.partition("-")[2] if is_measure(unit) else unit

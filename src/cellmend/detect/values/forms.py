@@ -23,7 +23,7 @@ Source = Literal["schema", "labels", "majority", "leading", "tied"]
 _REASONS: dict[Source, str] = {
     "schema": "the schema asks for this form",
     "labels": "your labels write such values like {}",
-    "majority": "most values in this column are written like {}",
+    "majority": "this column's usual form is that of {}",
     "leading": "the commonest form in this column is that of {}",
     "tied": "this column mixes forms, one of which is that of {}",
 }
@@ -150,8 +150,9 @@ class TargetForm:
         """A text of the labels or of the table that is in the target form."""
         column, kind = self.column, self.column.type
         taught = [new.text for _, new in self._shown] if self.source == "labels" else []
+        voters = islice(column.counts, VOTERS if self.form is not None else 0)
         texts = (
-            text for text in column.counts if (new := rewritten(kind, kind.read(text), self.form)) and new.text == text
+            text for text in voters if any(kind.write(each.meaning, self.form) == text for each in kind.read(text))
         )
         return next(iter(taught), None) or (None if self.source == "schema" else next(texts, None))
 
