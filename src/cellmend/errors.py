@@ -34,6 +34,10 @@ class TriggerWarning(UserWarning):
     """`undo` sent a cell's old value, and the database stored another."""
 
 
+class UnreadableRowsError(InputError):
+    """The file opens, but its rows do not fit its header."""
+
+
 def shown(text: str | None) -> str:
     """A user's text as it appears in a message: quoted, escaped and short."""
     text = text or ""

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterable, Mapping
 
 from cellmend.errors import shown
 
@@ -9,7 +10,7 @@ LONGEST_SLUG = 24
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('x') else 's'}"
 
 
 def quote(text: str) -> str:
@@ -19,6 +20,20 @@ def quote(text: str) -> str:
     ('a blank', "'Lyon'")
     """
     return shown(text) if text else "a blank"
+
+
+def change(before: str | None, after: str | None) -> str:
+    """A value, and its suggestion if it has one."""
+    return " -> ".join(shown(side) if side else "blank" for side in (before or "", after) if side is not None)
+
+
+def changes(examples: Iterable[Mapping[str, str]]) -> str:
+    """The examples of a fix.
+
+    >>> changes([{"before": "Lyno", "after": "Lyon"}, {"before": "n/a", "after": ""}])
+    "'Lyno' -> 'Lyon', 'n/a' -> blank"
+    """
+    return ", ".join(change(each["before"], each["after"]) for each in examples)
 
 
 def rows_have(count: int) -> str:

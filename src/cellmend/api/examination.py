@@ -7,12 +7,14 @@ from cellmend import rules
 from cellmend.api.model import Model, Progress
 from cellmend.api.view import View
 from cellmend.decide import Policy, Suspected, gather_suspects
+from cellmend.decide.column_faults import column_faults
+from cellmend.decide.faults import Fault, row_faults
 from cellmend.decide.notes import duplicate_notes, margin_notes, row_hashes
 from cellmend.detect.predictions import Predictor
 from cellmend.detect.rules import with_rules
 from cellmend.errors import InputError, shown
 from cellmend.labels import Checked
-from cellmend.profile.table_counts import count_values
+from cellmend.profile.table_counts import ValueCounts, count_values
 from cellmend.sources import Scan
 from cellmend.table import PREDICTIONS, Labels
 
@@ -21,7 +23,8 @@ from cellmend.table import PREDICTIONS, Labels
 class Examination:
     """`violations` counts the rows that break each of the user's rules.
 
-    `reformatted` are labels that a spreadsheet may have made, which are asked about and not applied.
+    `reformatted` are labels that a spreadsheet may have made, which are asked about and not applied. `met` counts
+    the table if the model was fitted to another.
     """
 
     scan: Scan
@@ -32,6 +35,15 @@ class Examination:
     violations: int
     rules: tuple[str, ...] = ()
     reformatted: Labels = ()
+    met: ValueCounts | None = None
+
+    def faults(self) -> Iterator[Fault]:
+        yield from row_faults(self.scan, self.model.table_counts.sample if self.met else None)
+        for name in self.model.names:
+            if name not in self.scan.names:
+                yield Fault("missing-column", name, f"the column {shown(name)} is missing")
+        if self.met:
+            yield from column_faults(self.model.predictor.profile, self.met, self.scan.names)
 
 
 def examine(
@@ -48,9 +60,10 @@ def examine(
     view = View(scan, model.names, policy.missing)
     notes = list(column_notes(scan, model, policy))
     predictor: Predictor = model.predictor
+    met = None
     if not counted:
         progress("Counting values")
-        predictor, drift = model.meet(count_values(view.chunks), scan.names)
+        predictor, drift = model.meet(met := count_values(view.chunks), scan.names)
         notes += drift
     violations = 0
     if given := [*model.parsed_rules, *more_rules]:
@@ -73,6 +86,7 @@ def examine(
         violations,
         tuple(r.text for r in given),
         checked.reformatted,
+        met,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Literal, Protocol, Self, cast
 
 from cellmend import engine
 from cellmend.api.view import View
-from cellmend.decide import Answers
+from cellmend.decide import Answers, Decision
 from cellmend.decide.drift import drift_notes
 from cellmend.decide.unseen import UnseenCategoryGuard
 from cellmend.detect.predictions import Predictor
@@ -15,11 +15,13 @@ from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
 from cellmend.noise.policy import Policy
 from cellmend.noise.transformations import Transformation
+from cellmend.profile.table import Profile
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike
 from cellmend.store.archive import refusing_damage
 from cellmend.store.model import Saved, read_model, write_model
 from cellmend.table import Labels, Table
+from cellmend.types import ColumnType
 
 NAMES = ("fast", "holodetect", "deeprepair")
 
@@ -32,6 +34,9 @@ class Fitted(Predictor, Protocol):
 
     @property
     def missed(self) -> float: ...
+
+    @property
+    def profile(self) -> Profile: ...
 
     def meet(self, met: engine.ValueCounts, /) -> Self: ...
 
@@ -53,6 +58,7 @@ class Model:
     setup: engine.Setup = engine.DEFAULT
     answers: Answers = Answers()  # noqa: RUF009 (it is frozen)
     other_detectors: frozenset[str] = frozenset()  # The names of the user's own, which a saved model lacks.
+    decisions: tuple[Decision, ...] = ()
 
     def with_setup(self, more: engine.Setup) -> "Model":
         """The model with more detectors, types or lists. The table is not counted again."""
@@ -64,6 +70,10 @@ class Model:
     @property
     def names(self) -> tuple[str, ...]:
         return self.table_counts.names
+
+    @property
+    def types(self) -> dict[str, ColumnType]:
+        return {column.name: column.type for column in self.predictor.profile.columns}
 
     @property
     def parsed_rules(self) -> Sequence[Rule]:
@@ -101,7 +111,7 @@ class Model:
         """Write the model for `load`. The file holds rows and values of the table, so keep it as private."""
         saved = Saved(self.name, self.table_counts, self.labels, self.checked, self.rules, self.missing)
         own = self.other_detectors | {detector.name for detector in self.setup.detectors}
-        saved = replace(saved, answers=self.answers, setup=self.setup, other_detectors=own)
+        saved = replace(saved, answers=self.answers, decisions=self.decisions, setup=self.setup, other_detectors=own)
         if self.name != "fast":
             from cellmend.neural import models
 
@@ -127,7 +137,8 @@ def load(path: PathLike) -> Model:
             )
         predictor = predictor if saved.setup == engine.DEFAULT else predictor.with_setup(saved.setup)
     model = Model(saved.name, predictor, saved.table_counts, saved.labels, saved.checked, saved.rules, saved.missing)
-    return replace(model, setup=saved.setup, answers=saved.answers, other_detectors=saved.other_detectors)
+    model = replace(model, answers=saved.answers, decisions=saved.decisions)
+    return replace(model, setup=saved.setup, other_detectors=saved.other_detectors)
 
 
 def _parsed(rules: Sequence[str], names: Sequence[str]) -> Sequence[Rule]:

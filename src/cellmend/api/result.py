@@ -11,10 +11,12 @@ import polars as pl
 from cellmend.api.examination import Examination
 from cellmend.api.model import Model
 from cellmend.decide import Answers, Outlook, Policy, decide, findings_of, fixes_of, group_runs, outlook
+from cellmend.decide.faults import Fault
 from cellmend.decide.overrides import DECISIONS, LABELS
 from cellmend.errors import InputError, nearest, shown
 from cellmend.labels.worksheet import write_inert
 from cellmend.sources import PathLike, Scan, made_from, write_table
+from cellmend.store.answers import write_answers
 from cellmend.store.decisions import write_groups
 from cellmend.store.findings import edits_of, positioned, write_findings
 from cellmend.table import Shelf, public_names
@@ -65,13 +67,21 @@ class Result:
 
     @property
     def model(self) -> Model:
-        """The model that gave this result, with the answers to its fixes, to save for next month's file."""
-        return replace(self.examination.model, answers=self.answers)
+        """The model that gave this result, with its answers and decisions, to save for next month's file."""
+        return replace(self.examination.model, answers=self.answers, decisions=self.policy.decisions)
+
+    @property
+    def types(self) -> dict[str, str]:
+        """What each column was taken for, such as "date". A column that the model does not know is left out."""
+        types = self.examination.model.types
+        return {name: types[name].name for name in self.scan.names if name in types}
 
     @property
     def answers(self) -> Answers:
         """The answers by id. "all" and "sure" stand for the fixes that they accepted in this table, and no others."""
         given = self.policy.answers
+        if given.accepted <= given.ids:
+            return given
         by_model = self.findings.filter(~pl.col("detector").is_in([LABELS, DECISIONS]))["fix"].implode()
         whole = self.fixes.filter(pl.col("id").is_in(by_model), status="accepted")["id"]
         return Answers((given.accepted & given.ids) | frozenset(whole), given.rejected)
@@ -91,16 +101,25 @@ class Result:
         ('', 'Birmingham')
         """
         given = Answers.of(accept, reject)
-        answered = replace(self, policy=replace(self.policy, answers=self.policy.answers.then(given)))
-        if given.ids and (unknown := given.ids - {*(known := answered.fixes["id"].to_list())}):
-            advice = nearest(min(unknown), known) if known else "this table has none"
-            raise InputError(f"there is no fix {shown(min(unknown))}; {advice}")
+        answered = self.with_answers(given)
+        if given.ids:
+            check_known(given, answered.fixes)
         return answered
+
+    def with_answers(self, answers: Answers) -> "Result":
+        """The result after answers that may also be about the fixes of other tables."""
+        return replace(self, policy=replace(self.policy, answers=self.policy.answers.then(answers)))
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences about rows and columns: duplicates, totals, broken and doubtful rules."""
         return self.examination.notes
+
+    @cached_property
+    def faults(self) -> tuple[Fault, ...]:
+        """What is wrong with the table as a whole, which fails `cellmend check`. Skipped columns have no faults."""
+        skipped = {self.scan.names[at] for at in self.policy.skip}
+        return tuple(fault for fault in self.examination.faults() if fault.column not in skipped)
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -135,6 +154,11 @@ class Result:
         """Write the groups and the answers as CSV or .xlsx, to decide on and pass back as `decisions`."""
         with made_from(self.scan.source, path):
             write_groups(path, self.groups, self.scan.chunks(), self.answers)
+
+    def write_answers(self, path: PathLike) -> None:
+        """Add the answers and the open fixes to a CSV or .xlsx file, to fill in and pass back as `decisions`."""
+        with made_from(self.scan.source, path):
+            write_answers(path, self.fixes, self.answers)
 
     def write_quarantine(self, path: PathLike) -> None:
         """Write a copy of the repaired rows that still hold a suspected error, each with its number and suspects."""
@@ -181,3 +205,9 @@ class Result:
     def __repr__(self) -> str:
         rows, totals = len(self.scan), self.outlook
         return f"<Result: {rows:,} rows, {totals.changed:,} cells changed, {totals.suspected:,} more suspected>"
+
+
+def check_known(answers: Answers, fixes: pl.DataFrame) -> None:
+    if unknown := answers.ids - {*(known := fixes["id"].to_list())}:
+        advice = nearest(min(unknown), known) if known else "none was found"
+        raise InputError(f"there is no fix {shown(min(unknown))}; {advice}")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 from cellmend import engine
@@ -19,6 +20,7 @@ from cellmend.store.decisions import read_decisions
 from cellmend.types import ColumnType
 
 GivenRules = PathLike | Sequence[str] | None
+GivenDecisions = PathLike | Iterable[Decision | PathLike] | None
 
 
 def _silence(stage: str) -> None:
@@ -37,7 +39,7 @@ def clean(
     only: Iterable[Any] = (),
     skip: Iterable[Any] = (),
     missing: Iterable[str] = (),
-    decisions: PathLike | Iterable[Decision] | None = None,
+    decisions: GivenDecisions = None,
     accept: str | Iterable[str] = (),
     reject: str | Iterable[str] = (),
     detectors: Iterable[Detector] = (),
@@ -60,7 +62,8 @@ def clean(
         only: The columns to clean. The others still serve as evidence.
         skip: Columns to leave alone.
         missing: Values that stand for a blank, such as "n/a", and are no errors in themselves.
-        decisions: Values to replace or keep: a file from `Result.write_groups`, or `Decision`s.
+        decisions: A file from `Result.write_groups` or `Result.write_answers`, or a list of such files and of
+            `Decision`s, in which the later outrank the earlier.
         accept: The ids of fixes to apply, from `Result.fixes`; or "all", or "sure" for the confident ones.
         reject: The ids of fixes to leave undone and unlisted.
         detectors: Your own detectors, to run after the built-in ones.
@@ -72,12 +75,8 @@ def clean(
     """
     scan, model = open_table(source, **reading), resolve(model)
     pretrained = embeddings_for(model, embeddings)
-    answers = model.answers if isinstance(model, Model) else Answers()
-    if isinstance(decisions, str | os.PathLike):
-        decisions, stored = read_decisions(decisions)
-        answers = answers.then(stored)
     marks, setup = blank_marks(missing, model), _setup(detectors, disable, types)
-    policy = Policy(min_confidence, min_probability, skipped(scan, only, skip), marks, tuple(decisions or ()), answers)
+    policy = Policy(min_confidence, min_probability, skipped(scan, only, skip), marks, *standing(decisions, model))
     parsed = _rules(rules, model.names if isinstance(model, Model) else scan.names)
     if isinstance(model, Model):
         model, checked = model.with_setup(setup), read_labels(labels, scan)
@@ -98,6 +97,7 @@ def fit(
     seed: int = 0,
     *,
     missing: Iterable[str] = (),
+    decisions: GivenDecisions = None,
     accept: str | Iterable[str] = (),
     reject: str | Iterable[str] = (),
     detectors: Iterable[Detector] = (),
@@ -112,11 +112,13 @@ def fit(
     scan = open_table(source, **reading)
     parsed, view = _rules(rules, scan.names), View(scan, scan.names, blank_marks(missing))
     checked, setup = read_labels(labels, scan), _setup(detectors, disable, types)
+    decided, stored = standing(decisions, model)
     fitted = train(view, checked, parsed, model, seed, progress, embeddings_for(model, embeddings), setup)
     answers = Answers.of(accept, reject)
     if answers == Answers():
-        return fitted
-    policy = Policy(missing=view.missing)  # The table is judged, so that a mistyped id is refused now.
+        return replace(fitted, decisions=decided, answers=stored)
+    # The table is judged, so that a mistyped id is refused now.
+    policy = Policy(missing=view.missing, decisions=decided, answers=stored)
     result = Result(examine(scan, fitted, checked, policy, counted=True, progress=progress), policy)
     return result.answer(answers.accepted, answers.rejected).model
 
@@ -146,6 +148,16 @@ def _listed(given: Iterable[Any]) -> list[Any]:
 def blank_marks(missing: Iterable[str], model: str | Model | None = None) -> frozenset[str]:
     """The values that stand for a blank: those given now, and those that a fitted model was given."""
     return frozenset(_listed(missing)) | (model.missing if isinstance(model, Model) else frozenset())
+
+
+def standing(given: GivenDecisions, model: str | Model) -> tuple[tuple[Decision, ...], Answers]:
+    """The decisions and answers of a fitted model, and those given now, which outrank them."""
+    decisions, answers = (list(model.decisions), model.answers) if isinstance(model, Model) else ([], Answers())
+    for each in [given] if isinstance(given, str | os.PathLike) else given or ():
+        more, answered = ((each,), Answers()) if isinstance(each, Decision) else read_decisions(each)
+        decisions += more
+        answers = answers.then(answered)
+    return tuple({(d.column, d.value, d.everywhere, d.suggested): d for d in decisions}.values()), answers
 
 
 def skipped(scan: Scan, only: Iterable[Any], skip: Iterable[Any]) -> frozenset[int]:

@@ -18,7 +18,7 @@ COLLECT_EVERY = 200_000
 
 COMMANDS = {
     "clean": "Repair a table's wrong cells, and write it to a new file.",
-    "check": "Look for wrong cells, change nothing, and fail if there are too many.",
+    "check": "Change nothing, and fail if the table is broken or has too many wrong cells.",
     "sample": "Write the rows most worth checking, to correct and pass back as --labels.",
     "review": "Teach the model and review its findings in your browser.",
     "fit": "Learn from a table and save the model, to clean later files with --model.",
@@ -48,7 +48,7 @@ def build() -> "App":
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit status: 0 done, 1 `check` found too much, 2 bad input or usage, and 128 plus a signal that stopped it."""
+    """Exit status: 0 done, 1 `check` failed, 2 bad input or usage, and 128 plus a signal that stopped it."""
     signals = StopSignals()
     try:
         if arguments is None:  # The process is ours.

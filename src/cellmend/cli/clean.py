@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cellmend.cli.options import (
+    ASKING,
     CLEANING,
     INPUT,
     RECORDS,
     TELLING,
+    Asking,
     Cleaning,
     Input,
+    MoreTables,
     Output,
     Records,
     TableArgument,
@@ -22,20 +25,25 @@ from cellmend.shell import command_line
 
 if TYPE_CHECKING:
     from cellmend.api import Result
+    from cellmend.cli.answering import Answering
+    from cellmend.cli.tables import TableOutcome
 
 
 def clean(
     source: TableArgument,
     /,
-    *,
+    *more: MoreTables,
     output: Output = None,
     update: bool = False,
     cleaning: Cleaning = CLEANING,
+    asking: Asking = ASKING,
     reading: Input = INPUT,
     records: Records = RECORDS,
     telling: Telling = TELLING,
-) -> None:
+) -> int:
     """Repair a table's wrong cells, and write it to a new file.
+
+    TABLE may be several files, or a pattern such as 'in/*.csv'. In the name of a file to write, {name} is the table's.
 
     Parameters
     ----------
@@ -44,12 +52,32 @@ def clean(
     update
         Write the repairs into the database, in one transaction, after saving the findings for `cellmend undo`.
     """
+    from cellmend.cli.answering import Answering
+    from cellmend.cli.tables import TableList, named
+
+    tables, outputs = TableList.of([source, *more]), {"-o": output, **records.outputs}
+    tables.check(outputs, {"--labels": cleaning.labels, "--ask": asking.ask, "--update": update})
+    answering = Answering(cleaning, asking, telling, tables.several)
+
+    def work(table: str) -> "TableOutcome":
+        return _clean(table, named(output, table), update, answering, reading, records.of(table))
+
+    with tables.run(work) as outcomes:
+        answering.finish()
+    piped = any("-" in (each.facts.get("output"), *map(str, outputs.values())) for each in outcomes)
+    return tables.tell(outcomes, telling, piped=piped)
+
+
+def _clean(
+    table: str, output: str | None, update: bool, answering: "Answering", reading: Input, records: Records
+) -> "TableOutcome":
     from cellmend.cli.summary import facts, summary
-    from cellmend.cli.targets import as_typed, beside, check_targets, stand_in_note
-    from cellmend.cli.terminal import progress, tell
+    from cellmend.cli.tables import TableOutcome
+    from cellmend.cli.targets import as_typed, beside, stand_in_note
+    from cellmend.cli.terminal import progress
     from cellmend.sources import made_from, write_table
 
-    scan = reading.open(source)
+    scan = reading.open(table)
     default = None if output else beside(scan, "cleaned")
     target = output or default or ("-" if scan.source.format else None)
     undo_file = None
@@ -57,10 +85,10 @@ def clean(
         scan.source.check_updatable()
         undo_file, records = _undo_file(records.findings), replace(records, findings=None)
     outputs = {"-o": target, **records.outputs, "--findings": undo_file or records.findings}
-    check_targets(scan, outputs, cleaning.inputs)
+    answering.prepare(table, scan, outputs)
 
-    with progress(scan, telling) as begin:
-        result = cleaning.run(scan, begin)
+    result = answering.clean(scan)
+    with progress(scan, answering.telling) as begin:
         begin("Writing")
         with made_from(scan.source):  # The findings go first, as standard output cannot be taken back.
             records.write(result)
@@ -69,11 +97,11 @@ def clean(
         if undo_file:
             result.update(undo_file)
 
-    written = {option: str(path) for option, path in outputs.items() if path}
+    written = {option: str(path) for option, path in (outputs | {"--answers": answering.path}).items() if path}
     closing = _closing(result, as_typed(scan, reading), written, update)
     lines = [*summary(result, "changed" if target or update else "fixable"), *stand_in_note(scan, target), *closing]
     more = {"output": written.get("-o"), "updated": update, "findings_file": written.get("--findings")}
-    tell(telling, lines, facts(result) | more, piped="-" in written.values())
+    return TableOutcome(scan.source.name, lines, facts(result) | more)
 
 
 def _undo_file(named: Path | None) -> Path:
@@ -94,6 +122,8 @@ def _closing(result: "Result", table: str, written: dict[str, str], update: bool
         yield f"Updated the database. To go back: cellmend undo URL {findings} --table NAME --update"
     elif "-o" not in written:
         yield "The database was only read. Next: write a file with -o, or the repairs into it with --update."
+    elif "open" in result.fixes["status"] and "--answers" not in written:
+        yield f"Next: to answer the open fixes, run it again with --ask {command_line(['-o', written['-o']])}"
     elif result.outlook.suspected and not result.examination.labels:
         yield f"Next: teach it with a few rows that you check: cellmend sample {table} -o labels.csv"
     elif result.outlook.suspected and "--groups" not in written:

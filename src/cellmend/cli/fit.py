@@ -14,9 +14,13 @@ def fit(
     output: Output = None,
     labels: Path | None = None,
     rules: Path | None = None,
+    decisions: Path | None = None,
+    accept: Texts = (),
+    reject: Texts = (),
     model: str = "fast",
     embeddings: Path | None = None,
     missing: Texts = (),
+    disable: Texts = (),
     seed: int = 0,
     reading: Input = INPUT,
     telling: Telling = TELLING,
@@ -31,12 +35,20 @@ def fit(
         Rows that you have checked, from `cellmend sample`.
     rules
         Rules that the table should obey, one to a line. The model keeps them.
+    decisions
+        Values to replace or keep, and answers to fixes, from --groups or --answers. The model keeps them.
+    accept
+        The id of a fix to apply to every later file, or `all` or `sure` for this table's fixes. May be repeated.
+    reject
+        The id of a fix to leave undone in every later file. May be repeated.
     model
         fast, holodetect or deeprepair.
     embeddings
         A word2vec or fastText file for deeprepair to use instead of training its own.
     missing
         A value that stands for a blank and is no error, such as n/a. May be repeated.
+    disable
+        A detector to switch off, by its name in the findings. May be repeated.
     seed
         The same input and seed give the same model.
     """
@@ -51,13 +63,28 @@ def fit(
     target = output or beside(scan, "model", ".cellmend")
     if target is None or (not output and Path(target).exists()):
         raise InputError(f"{target} already exists; " * bool(target) + "name the file for the model with -o")
-    check_targets(scan, {"-o": target}, {"--labels": labels, "--rules": rules, "--embeddings": embeddings})
+    inputs = {"--labels": labels, "--rules": rules, "--decisions": decisions, "--embeddings": embeddings}
+    check_targets(scan, {"-o": target}, inputs)
     check_model_path(target)
     with progress(scan, telling) as begin, made_from(scan.source):
-        fitted = api.fit(scan, labels, rules, model, seed, missing=missing, embeddings=embeddings, progress=begin)
+        fitted = api.fit(
+            scan,
+            labels,
+            rules,
+            model,
+            seed,
+            missing=missing,
+            decisions=decisions,
+            accept=accept,
+            reject=reject,
+            disable=disable,
+            embeddings=embeddings,
+            progress=begin,
+        )
         begin("Writing")
         fitted.save(target)
     sizes = {"row": fitted.table_counts.size, "label": len(fitted.labels), "rule": len(fitted.rules)}
+    sizes["answer"] = len(fitted.answers.ids) + len(fitted.decisions)
     lines = [
         f"Wrote {target}, learned from {', '.join(counted(size, noun) for noun, size in sizes.items())}.",
         "It holds rows and values of the table: keep it as private as the table itself.",

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +9,7 @@ from cyclopts import Group, Parameter
 from cellmend.defaults import MIN_CONFIDENCE, MIN_PROBABILITY
 
 if TYPE_CHECKING:
-    from cellmend.api import Result
+    from cellmend.api import Model, Result
     from cellmend.api.model import Progress
     from cellmend.sources import Scan
 
@@ -21,6 +21,7 @@ TableArgument = Annotated[
         help="A .csv, .tsv, .xlsx, .parquet or .json file, a database URL, or - for standard input.",
     ),
 ]
+MoreTables = Annotated[str, Parameter(show=False)]
 Output = Annotated[str | None, Parameter(name=["--output", "-o"], allow_leading_hyphen=True, metavar="FILE")]
 Texts = Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_list=False, show_default=False)]
 
@@ -60,7 +61,11 @@ class Cleaning:
     rules: Path | None = None
     """Rules that the table should obey, one to a line."""
     decisions: Path | None = None
-    """Values to replace or keep, from --groups."""
+    """Values to replace or keep, and answers to fixes, from --groups or --answers."""
+    accept: Annotated[Texts, Parameter(metavar="ID")] = ()
+    """Apply the fix with this id. `all` is every fix, and `sure` those that reach --min-confidence. May be repeated."""
+    reject: Annotated[Texts, Parameter(metavar="ID")] = ()
+    """Leave the fix with this id undone and unlisted. May be repeated."""
     model: str = "fast"
     """fast, holodetect, deeprepair, or a file from `cellmend fit`."""
     embeddings: Path | None = None
@@ -75,6 +80,8 @@ class Cleaning:
     """Leave this column alone. May be repeated."""
     missing: Texts = ()
     """A value that stands for a blank and is no error, such as n/a. May be repeated."""
+    disable: Annotated[Texts, Parameter(metavar="DETECTOR")] = ()
+    """Switch off a detector, by its name in the findings. May be repeated."""
     seed: int = 0
     """The same input and seed give the same output."""
 
@@ -89,24 +96,39 @@ class Cleaning:
             "--embeddings": self.embeddings,
         }
 
-    def run(self, scan: "Scan", progress: "Progress") -> "Result":
+    def run(
+        self, scan: "Scan", progress: "Progress", model: "Model | str | None" = None, answers: Path | None = None
+    ) -> "Result":
+        """`model` is `self.model`, if it is loaded already. `answers` outrank the decisions."""
         from cellmend.api import clean
 
         return clean(
             scan,
             self.labels,
             self.rules,
-            self.model,
+            model or self.model,
             self.seed,
             min_confidence=self.min_confidence,
             min_probability=self.min_probability,
             only=self.only,
             skip=self.skip,
             missing=self.missing,
-            decisions=self.decisions,
+            decisions=filter(None, (self.decisions, answers)),
+            accept=self.accept,
+            reject=self.reject,
+            disable=self.disable,
             embeddings=self.embeddings,
             progress=progress,
         )
+
+
+@Parameter(name="*", group=Group("Answering fixes", sort_key=1.5))
+@dataclass(frozen=True, kw_only=True)
+class Asking:
+    ask: bool = False
+    """Go through the open fixes at the terminal. Each answer is saved at once, in --answers or NAME.answers.csv."""
+    answers: Path | None = None
+    """Keep the answers here (.csv or .xlsx). The file is read if it exists, and gains new answers and open fixes."""
 
 
 @Parameter(name="*", group=Group("Files about the findings", sort_key=3))
@@ -130,6 +152,12 @@ class Records:
             "--report": self.report,
         }
 
+    def of(self, table: str) -> "Records":
+        """With the table's name in place of {name}."""
+        from cellmend.cli.tables import named
+
+        return replace(self, **{key: Path(str(named(path, table))) for key, path in vars(self).items() if path})
+
     def write(self, result: "Result") -> None:
         for path, write in (
             (self.findings, result.write_findings),
@@ -150,4 +178,4 @@ class Telling:
     """Print nothing but errors."""
 
 
-INPUT, CLEANING, RECORDS, TELLING = Input(), Cleaning(), Records(), Telling()
+INPUT, CLEANING, ASKING, RECORDS, TELLING = Input(), Cleaning(), Asking(), Records(), Telling()

@@ -11,7 +11,11 @@ from cellmend.errors import InputError, first_line, nearest, shown
 
 SETTINGS = Path("cellmend.toml")
 # Outputs and --update are left out: a file that happens to lie in the folder must not be able to overwrite anything.
-KEYS = (*(f.name.replace("_", "-") for group in (Input, Cleaning, Telling) for f in fields(group)), "max-errors")
+KEYS = (
+    *(f.name.replace("_", "-") for group in (Input, Cleaning, Telling) for f in fields(group)),
+    "max-errors",
+    "allow",
+)
 
 
 def read_settings() -> list[Dict]:

@@ -1,18 +1,22 @@
-"""A result in a screenful: what changed in each column, what is only suspected, and what to do next."""
+"""A result in a screenful: what was done, the fixes most worth answering, and what is only suspected."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import polars as pl
 from rich.text import Text
 
 from cellmend.api import Result
 from cellmend.cli.terminal import printable
+from cellmend.decide import group_findings
 from cellmend.errors import shown
-from cellmend.wording import counted
+from cellmend.types import TextType
+from cellmend.wording import change, changes, counted
 
-# Groups shown for each column's changes and for its suspects, and columns shown. The findings file has the rest.
-GROUPS, COLUMNS = 3, 12
+# Lines of each section, and names of each type. The findings file and --json have the rest.
+SHOWN_FIXES, SHOWN_SUSPECTS, SHOWN_COLUMNS = 5, 3, 6
 JSON_GROUPS = 100
 
 
@@ -31,6 +35,8 @@ def facts(result: Result) -> dict[str, object]:
         "findings": result.outlook.findings,
         **{name: round(figure, 2) for name, figure in asdict(result.outlook).items()},
         "violations": result.examination.violations,
+        "fixes": result.fixes.with_columns(pl.col("confidence").round(4)).to_dicts(),
+        "types": result.types,
         "by_column": by_column(result).to_dicts(),
         "groups": result.groups.head(JSON_GROUPS).to_dicts(),
         "notes": result.notes,
@@ -39,21 +45,19 @@ def facts(result: Result) -> dict[str, object]:
 
 def summary(result: Result, verb: str = "changed") -> Iterator[Text | str]:
     """`verb` says what happens to the cells whose repair is applied."""
-    scan, totals, columns = result.scan, result.outlook, by_column(result)
+    scan, totals, fixes = result.scan, result.outlook, result.fixes
     yield Text(
         f"{printable(scan.source.name)}: {counted(len(scan), 'row')}, {counted(len(scan.names), 'column')}", "bold"
     )
-    for name, changed, suspected in columns.head(COLUMNS).rows():
-        tally = [f"{count:,} {word}" for count, word in ((changed, verb), (suspected, "suspected")) if count]
-        yield ""
-        yield Text.assemble((printable(name) if name.strip() else shown(name), "bold cyan"), ": ", ", ".join(tally))
-        yield from _groups(result.groups.filter(pl.col("column") == name), verb)
-    if rest := columns[COLUMNS:].rows():
-        yield ""
-        yield "Also: " + ", ".join(f"{name} ({changed + suspected:,})" for name, changed, suspected in rest[:30])
+    done = fixes.filter(pl.col("status").is_in(["applied", "accepted"]))
+    yield from _section(verb.capitalize(), "green", done.sort("cells", descending=True, maintain_order=True))
+    yield from _held_back(result, done)
+    yield from _section("Open, until you --accept or --reject them", "yellow", fixes.filter(status="open"))
+    yield from _suspects(result)
     yield ""
+    yield from _types(result.types)
     yield from (f"Note: {note}" for note in result.notes)
-    if not result.outlook.findings:
+    if not totals.findings:
         yield Text("No wrong cells found.", "bold")
         return
     more = "more " if totals.changed and totals.suspected else ""
@@ -62,24 +66,67 @@ def summary(result: Result, verb: str = "changed") -> Iterator[Text | str]:
     yield f"{wrong}{_about(totals.expected_remaining)} of the table's errors probably remain.".capitalize()
 
 
-def _groups(groups: pl.DataFrame, verb: str) -> Iterator[Text]:
-    for word, style, count in (
-        (verb, "green", pl.col("applied")),
-        ("suspected", "yellow", pl.col("cells") - pl.col("applied")),
-    ):
-        listed = (
-            groups.with_columns(count=count)
-            .filter(pl.col("count") > 0)
-            .sort("count", descending=True, maintain_order=True)
-        )
-        room = GROUPS + (listed.height == GROUPS + 1)  # A last group takes no more space than the line that counts it.
-        for group in listed.head(room).iter_rows(named=True):
-            sides = (group["value"], group["suggestion"])
-            change = " -> ".join(shown(side) if side else "blank" for side in sides if side is not None)
-            line = Text.assemble((f"  {word:10}", style), f"{change}, {counted(group['count'], 'cell')}")
-            yield line if word == verb else line.append(f"  ({printable(group['reason'] or group['kind'])})", "dim")
-        if listed.height > room:
-            yield Text(f"  {word:10}and {counted(int(listed['count'][room:].sum()), 'more cell')}", "dim")
+def fix_lines(fix: Mapping[str, Any]) -> Iterator[Text]:
+    """A row of `Result.fixes`: its sentence and id, then its examples."""
+    sure = f" ({min(fix['confidence'], 0.99):.0%} sure)" if fix["status"] == "open" else ""
+    yield Text.assemble(f"  {printable(fix['description'])}{sure}  ", (printable(fix["id"]), "cyan"))
+    yield Text(f"      {changes(fix['examples'])}", "dim")
+
+
+def _section(title: str, colour: str, fixes: pl.DataFrame) -> Iterator[Text | str]:
+    if fixes.height:
+        yield from ("", Text(f"{title}:", f"bold {colour}"))
+    first, rest = _cut(fixes, SHOWN_FIXES)
+    for fix in first.iter_rows(named=True):
+        yield from fix_lines(fix)
+    if rest.height:
+        yield Text(f"  and {counted(rest.height, 'more fix')} of {counted(int(rest['cells'].sum()), 'cell')}", "dim")
+
+
+def _suspects(result: Result) -> Iterator[Text | str]:
+    groups = result.groups.filter(pl.col("suggestion").is_null())
+    if groups.height:
+        yield from ("", Text("Suspected, with no repair to offer:", "bold yellow"))
+    first, rest = _cut(groups, SHOWN_SUSPECTS)
+    yield from map(_group_line, first.iter_rows(named=True))
+    if rest.height:
+        yield Text(f"  and {counted(int(rest['cells'].sum()), 'more cell')}", "dim")
+
+
+def _held_back(result: Result, done: pl.DataFrame) -> Iterator[Text | str]:
+    """The cells of these fixes that their source would not take."""
+    if int(done["cells"].sum()) > result.outlook.changed:
+        held = result.findings.filter(~pl.col("applied"), pl.col("fix").is_in(done["id"].implode()))
+        yield from ("", Text(f"But for {counted(held.height, 'cell')}:", "bold yellow"))
+        yield from map(_group_line, group_findings(held).head(SHOWN_SUSPECTS).iter_rows(named=True))
+
+
+def _group_line(group: Mapping[str, Any]) -> Text:
+    cells = f"{change(group['value'], group['suggestion'])}, {counted(group['cells'], 'cell')}"
+    return Text(f"  {_name(group['column'])}: {cells}").append(f"  ({printable(group['reason'] or '')})", "dim")
+
+
+def _cut(lines: pl.DataFrame, room: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    room += lines.height == room + 1  # A last one takes no more space than the line that counts it.
+    return lines[:room], lines[room:]
+
+
+def _types(types: Mapping[str, str]) -> Iterator[str]:
+    columns = defaultdict(list)
+    for name, kind in types.items():
+        columns[kind].append(name)
+    rest = " The rest is text." if columns.pop(TextType().name, None) else ""
+    if columns:
+        yield "Read as " + "; ".join(f"{kind}: {_names(names)}" for kind, names in columns.items()) + f".{rest}"
+
+
+def _names(names: Sequence[str]) -> str:
+    rest = len(names) - SHOWN_COLUMNS
+    return ", ".join(map(_name, names[:SHOWN_COLUMNS])) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def _name(name: str) -> str:
+    return name if name.isprintable() and name.strip() and len(name) < len(shown(name)) else shown(name)
 
 
 def _about(expected: float) -> str:

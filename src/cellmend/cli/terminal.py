@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from rich.console import Console
 from rich.text import Text
@@ -32,11 +32,15 @@ def tell(telling: Telling, lines: Sequence[Text | str], facts: Mapping[str, obje
     if telling.json:
         print(json.dumps(facts, indent=1), file=stream)
     elif not telling.quiet:
-        console = Console(file=stream, soft_wrap=True, highlight=False)
-        for line in lines:
-            text = Text(printable(line)) if isinstance(line, str) else line
-            text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
-            console.print(text)
+        show(lines, stream)
+
+
+def show(lines: Sequence[Text | str], stream: TextIO) -> None:
+    console = Console(file=stream, soft_wrap=True, highlight=False)
+    for line in lines:
+        text = Text(printable(line)) if isinstance(line, str) else line
+        text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
+        console.print(text)
 
 
 @contextmanager

@@ -130,11 +130,16 @@ class Worksheet:
                 raise InputError(f"{self.name} holds {found}, not {kind}; give it to the option or command for those")
             if int(version) > VERSIONS[kind]:
                 raise InputError(f"{self.name} is in format {version}, from a newer cellmend; upgrade to read it")
-        for name in required:
-            if name not in self.positions:
-                raise InputError(f"{self.name} has no column {name!r}, which {kind} need; {nearest(name, self.names)}")
+        self.kind = kind
+        self.require(required)
         if len(uneven := self.scan.margins["uneven"]):
             raise InputError(f"{self.scan.source.locate(uneven[0], 0)}: too many fields; quote values that hold commas")
+
+    def require(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name not in self.positions:
+                advice = nearest(name, self.names)
+                raise InputError(f"{self.name} has no column {name!r}, which {self.kind} need; {advice}")
 
     def _unspace(self) -> None:
         """In a file typed with a space after each comma, as its header shows, that space is no part of a value."""

@@ -83,7 +83,9 @@ def _as_typed(decision: Decision) -> str | None:
 
 
 def read_decisions(path: PathLike) -> tuple[tuple[Decision, ...], Answers]:
-    sheet = Worksheet(path, "decisions", ["column", "value"])
+    sheet = Worksheet(path, "decisions")
+    if "fix" not in sheet.positions:
+        sheet.require(["column", "value"])
     if not sheet.positions.keys() & {NEW, "decision"}:
         raise InputError(f"{sheet.name} decides nothing; add a column {NEW!r} or 'decision'")
     decisions: dict[tuple[str, str, bool, str | None], Decision] = {}
@@ -96,6 +98,7 @@ def read_decisions(path: PathLike) -> tuple[tuple[Decision, ...], Answers]:
             continue
         if (new := _decision(line)) is None:
             continue
+        sheet.require(["column", "value"])
         if decisions.setdefault((new.column, new.value, new.everywhere, new.suggested), new) != new:
             raise line.error(f"an earlier line decides otherwise about {shown(new.value)}; keep one")
     return tuple(decisions.values()), Answers.of(answers["accept"], answers["reject"])

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from cellmend.decide import Answers
+from cellmend.decide import Answers, Decision
 from cellmend.engine import DEFAULT, Setup
 from cellmend.profile.dependencies import Dependency
 from cellmend.profile.table_counts import TableCounts
@@ -26,7 +26,13 @@ WEIGHTS = "network/"
 # The id of every value that is not listed for its column.
 UNLISTED = -1
 LARGEST = np.iinfo(np.int64).max
-ADDED_IN_VERSION_2: dict[str, Any] = {"accepted": [], "rejected": [], "disabled": [], "other_detectors": []}
+ADDED_IN_VERSION_2: dict[str, Any] = {
+    "accepted": [],
+    "rejected": [],
+    "decisions": [],
+    "disabled": [],
+    "other_detectors": [],
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,7 @@ class Saved:
     answers: Answers = field(default_factory=Answers)
     setup: Setup = DEFAULT
     other_detectors: frozenset[str] = frozenset()
+    decisions: tuple[Decision, ...] = ()
 
 
 def write_model(path: PathLike, saved: Saved) -> None:
@@ -68,6 +75,7 @@ def write_model(path: PathLike, saved: Saved) -> None:
         "network": saved.network,
         "accepted": sorted(saved.answers.accepted),
         "rejected": sorted(saved.answers.rejected),
+        "decisions": [[d.column, d.value, d.replacement, d.everywhere, d.suggested] for d in saved.decisions],
         "disabled": sorted(saved.setup.disabled),
         "other_detectors": sorted(saved.other_detectors),
     }
@@ -112,7 +120,14 @@ def read_model(path: PathLike) -> Saved:
             Answers(_names(description["accepted"]), _names(description["rejected"])),
             Setup(disabled=_names(description["disabled"])),
             _names(description["other_detectors"]),
+            tuple(_read_decision(*each) for each in description["decisions"]),
         )
+
+
+def _read_decision(column: Any, value: Any, replacement: Any, everywhere: Any, suggested: Any) -> Decision:
+    _list_of(str, [column, value, *(text for text in (replacement, suggested) if text is not None)])
+    _list_of(bool, [everywhere])
+    return Decision(column, value, replacement, everywhere, suggested)
 
 
 def _read_labels(listed: Any, checked: Table) -> Labels:

@@ -21,6 +21,7 @@ from cellmend.neural.pool import Pool, randomness
 from cellmend.neural.pretrained import Pretrained
 from cellmend.neural.rows import Rows
 from cellmend.neural.spoiler import Spoiler
+from cellmend.profile.table import Profile
 from cellmend.profile.table_counts import TableCounts, ValueCounts
 from cellmend.table import Ints, Labels, Table
 
@@ -58,6 +59,10 @@ class DeepRepair:
             clean[place[label.row], label.column] = not label.wrong
         mender = Mender.learn(pool, clean, counts, scales, spoil, rng, pretrained)
         return cls(engine.learn(table_counts, labels, checked), Learned(counts.partners, detector, mender))
+
+    @property
+    def profile(self) -> Profile:
+        return self.default.profile
 
     @property
     def missed(self) -> float:

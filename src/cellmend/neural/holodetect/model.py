@@ -15,6 +15,7 @@ from cellmend.neural.holodetect.representation import Embeddings, Representation
 from cellmend.neural.pool import Pool, randomness
 from cellmend.neural.rows import Rows
 from cellmend.neural.spoiler import Spoiler
+from cellmend.profile.table import Profile
 from cellmend.rules import Rule
 from cellmend.table import Floats, Ints, Labels, Table
 
@@ -41,6 +42,10 @@ class HoloDetect:
         spoil = Spoiler.learn(table_counts, pool.examples).spoil
         detector = Detector.train(*prepare(representation, pool, spoil, max(ALPHAS), rng), rng)
         return cls(engine.learn(table_counts, labels, checked), tuple(rules), Learned(partners, embeddings, detector))
+
+    @property
+    def profile(self) -> Profile:
+        return self.repairer.profile
 
     @property
     def missed(self) -> float:

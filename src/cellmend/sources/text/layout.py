@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from cellmend.errors import InputError
+from cellmend.errors import InputError, UnreadableRowsError
 from cellmend.sources.header import HEAD, numbered
 from cellmend.sources.limits import MAX_RECORD, check_columns, too_long
 from cellmend.sources.text.delimiter import FEWEST_ROWS, MOST, header_record, named_delimiter, split_best, split_with
@@ -96,7 +96,7 @@ def _has_row_names(name: str, block: Block, at: int) -> bool:
         return True
     if len(header) == 1 or len(rows) < FEWEST_ROWS:
         return False
-    raise InputError(
+    raise UnreadableRowsError(
         f"{name}: the header has {len(header):,} fields and most lines have {len(longer[0]):,}; "
         "name every column, and put quotes around values that hold the delimiter"
     )
