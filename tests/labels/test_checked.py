@@ -1,4 +1,5 @@
 import openpyxl
+import pandas as pd
 import pytest
 
 from cellmend.errors import InputError
@@ -60,6 +61,20 @@ def test_what_a_spreadsheet_reformatted_is_not_learned(scan, tmp_path):
 def test_a_respelling_is_learned_if_it_fits_its_column_or_is_insisted_on(scan, tmp_path):
     checked = edited(scan, tmp_path / "labels.csv", {(0, 1): "'420", (1, 4): "12", (2, 2): "2024-03-06"})
     assert corrections(checked) == [(0, 0, "420"), (1, 3, "12"), (2, 1, "2024-03-06")]
+
+
+def test_an_iso_date_and_a_plain_number_are_labels_in_a_column_that_has_neither(tmp_path):
+    scan = open_table(write_csv(tmp_path / "pay.csv", [["paid", "wage"], ["3/14/2025", "€500"], ["6/17/2024", "€750"]]))
+    path = write_csv(tmp_path / "labels.csv", [["row", "paid", "wage"], [0, "2025-03-14", "500"]])
+    assert corrections(read_labels(path, scan)) == [(0, 0, "2025-03-14"), (0, 1, "500")]
+
+
+@pytest.mark.parametrize("index", [[0, 2, 3], [0, 2, 2], [2.0, 5.0, 9.0]])
+def test_a_key_that_a_pandas_index_gives_to_another_row_is_refused(index):
+    frame = pd.DataFrame({"city": ["Lyon", "Nice", "Metz"]}, index=index)
+    with pytest.raises(InputError, match=r"2 is ambiguous.*reset_index"):
+        read_labels({2: {"city": "Pau"}}, open_table(frame))
+    assert read_labels({1: {"city": "Pau"}}, open_table(frame)).labels == (Label(1, 0, "Nice", "Pau"),)
 
 
 def test_earlier_labels_are_carried_into_a_new_file(scan, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from cellmend.labels.reformatting import reformatted
+from cellmend.labels.reformatting import by_spreadsheet
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ from cellmend.labels.reformatting import reformatted
     ],
 )
 def test_what_a_spreadsheet_does_is_recognised(original, typed):
-    assert reformatted(original, typed)
+    assert by_spreadsheet(original, typed)
 
 
 @pytest.mark.parametrize(
@@ -44,8 +44,18 @@ def test_what_a_spreadsheet_does_is_recognised(original, typed):
         ("2024-03-04", "2024-03-05"),
         ("12345678901", "12345678902"),
         ("york", "York"),
+        ("3/14/2025", "2025-03-14"),
+        ("Mar 5, 2014", "2014-03-05"),
+        ("€500", "500"),
+        ("($3,369.98)", "-3369.98"),
+        ("1,200", "1200"),
+        ("5%", "0.05"),
+        ("420", "00420"),
+        ("12", "12.00"),
+        ("(310.40)", "-310.40"),
+        ("TRUE", "true"),
         ("", "0"),
     ],
 )
 def test_a_correction_is_not_taken_for_it(original, typed):
-    assert not reformatted(original, typed)
+    assert not by_spreadsheet(original, typed)

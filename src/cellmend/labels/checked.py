@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.errors import InputError, shown
-from cellmend.labels.reformatting import insists, loses_digits, reformatted, retyped, shape
+from cellmend.labels.reformatting import by_spreadsheet, insists, loses_digits, retyped, shape
 from cellmend.labels.worksheet import Line, Worksheet, kind_of_worksheet, write_worksheet
 from cellmend.sources import PathLike, Scan
 from cellmend.sources.source import Batch, named_frame
@@ -56,6 +56,11 @@ def _row(row: Any, scan: Scan) -> int:
         number = operator.index(row)
     except TypeError:
         raise InputError(f"labels: {row!r} is not a row number; rows count from 0") from None
+    if (indexed := scan.source.indexed_row(number)) is not None:
+        raise InputError(
+            f"labels: {number} is ambiguous, as rows go by position and the index has {number} at position {indexed}; "
+            f"pass frame.reset_index(drop=True), with the key {number} for that position or {indexed} for that index"
+        )
     if not 0 <= number < len(scan):
         raise InputError(f"labels: {_no_row(number, scan)}")
     return number
@@ -102,7 +107,7 @@ def _from_file(sheet: Worksheet, scan: Scan) -> Checked:
                 continue
             forced = insists(value, truth)
             label = Label(row, column, value, value if retyped(value, truth) else truth[forced:])
-            if label.wrong and not forced and _by_spreadsheet(label, scan):
+            if label.wrong and not forced and _in_doubt(label, scan):
                 suspect.append(label)
             elif labels.setdefault((row, column), label) != label:
                 raise line.error(f"row {row} already has another value for {shown(scan.names[column])}; keep one")
@@ -146,9 +151,9 @@ def _check_original(line: Line, row: int, values: list[str], scan: Scan) -> None
         )
 
 
-def _by_spreadsheet(label: Label, scan: Scan) -> bool:
-    """A respelling counts as the user's only if it moves the value to a form that is commoner in its column."""
-    if label.value.strip() == label.truth or not reformatted(label.value, label.truth):
+def _in_doubt(label: Label, scan: Scan) -> bool:
+    """A change that a spreadsheet could make is the user's only if it moves the value to a commoner form."""
+    if label.value.strip() == label.truth or not by_spreadsheet(label.value, label.truth):
         return False
     if loses_digits(label.value, label.truth):
         return True
@@ -174,7 +179,7 @@ def write_labels(path: PathLike, scan: Scan, rows: list[int], earlier: Labels = 
     _, values = _rows({*old, *rows}, scan)
     answers = {row: [UNKNOWN] * len(scan.names) for row in old} | {row: list(values[row]) for row in rows}
     for label in earlier:
-        forced = label.wrong and reformatted(label.value, label.truth)
+        forced = label.wrong and by_spreadsheet(label.value, label.truth)
         answers[label.row][label.column] = "'" * forced + label.truth
     columns = [pl.Series(list(answers), dtype=pl.Int64)]
     columns += [

@@ -11,6 +11,9 @@ from cellmend.types.numerals import read_figure
 from cellmend.types.units import PERCENT
 
 EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+][0-9]+")
+NUMBER_FORMAT = re.compile(r"[$€£%]|,(?=[0-9]{3}\b)")
+SPARE_ZERO = re.compile(r"^-?0[0-9]|[.,][0-9]*0$")
+ISO_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 SPREADSHEET_DIGITS = 15
 SHOWN_DIGITS = 9  # A "General" cell is saved as it is shown, with at least so many.
 SERIAL_SLACK = 1e-3  # In days. Times are compared to the minute.
@@ -28,7 +31,7 @@ def as_meant(typed: str, written: str | None) -> str:
         return typed
     if insists(written, typed):
         return typed[1:]
-    return written if retyped(written, typed) or reformatted(written, typed) else typed
+    return written if retyped(written, typed) or by_spreadsheet(written, typed) else typed
 
 
 def insists(original: str, typed: str) -> bool:
@@ -60,8 +63,30 @@ def loses_digits(original: str, typed: str) -> bool:
     return shortened or "e" in (original + typed).lower() or _number(original) != _number(typed)
 
 
-def reformatted(original: str, typed: str) -> bool:
+def by_spreadsheet(original: str, typed: str) -> bool:
     """Whether a spreadsheet could have made `typed` of `original` on its own.
+
+    It keeps a currency sign, a percent sign and separators of thousands, adds no zeros to a plain number, writes truth
+    values in capitals, and does not turn a local date into ISO's.
+
+    >>> [by_spreadsheet(*pair) for pair in [("00420", "420"), ("€500", "500"), ("3/14/2025", "2025-03-14")]]
+    [True, False, False]
+    """
+    original, typed = original.strip(), typed.strip()
+    if not reformatted(original, typed):
+        return False
+    if original.isalpha():
+        return typed.isupper()
+    if not _same_number(original, typed):
+        return bool(ISO_DAY.match(original) or not ISO_DAY.match(typed))
+    signs = set(NUMBER_FORMAT.findall(original))
+    if signs != set(NUMBER_FORMAT.findall(typed)):
+        return False
+    return bool(signs or EXPONENT.fullmatch(typed) or not SPARE_ZERO.search(typed))
+
+
+def reformatted(original: str, typed: str) -> bool:
+    """Whether `typed` is the same number, date or truth value as `original` to a spreadsheet.
 
     >>> reformatted("00420", "420"), reformatted("2024-03-04", "3/4/2024"), reformatted("420", "402")
     (True, True, False)

@@ -102,6 +102,10 @@ class Source(ABC):
         """How `text` would read once written to this column, or None if the column cannot hold it."""
         return text
 
+    def indexed_row(self, key: int) -> int | None:
+        """The position of a row that the source's own index calls `key`, if that is not the row at position `key`."""
+        return None
+
     @property
     def title(self) -> str:
         """The name for a page that is sent on, without the folders, host or user."""

@@ -45,6 +45,12 @@ class PandasFrame(Source):
         except (ValueError, TypeError, OverflowError, NotImplementedError):
             return None
 
+    def indexed_row(self, key: int) -> int | None:
+        index = self.frame.index
+        if not pd.api.types.is_any_real_numeric_dtype(index.dtype) or key not in index:
+            return None
+        return next((at for at in np.flatnonzero(index == key).tolist() if at != key), None)
+
     def mend(self, edits: pl.DataFrame) -> pd.DataFrame:
         frame = self.frame.copy()
         for (position,), changes in edits.group_by("column"):
