@@ -1,5 +1,6 @@
 """The detectors that ship with cellmend."""
 
+from cellmend.detect.conversions import Conversions
 from cellmend.detect.protocol import Detector
 from cellmend.detect.rows.arithmetic import Arithmetic
 from cellmend.detect.rows.date_parts import DateParts
@@ -15,6 +16,7 @@ from cellmend.detect.values.text import Text
 DETECTORS: tuple[Detector, ...] = (
     Text(),
     Blanks(),
+    Conversions(),
     Forms(),
     WrongScale(),
     Arithmetic(),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from cellmend.defaults import MIN_PROBABILITY
+from cellmend.defaults import MIN_CONFIDENCE, MIN_PROBABILITY
 from cellmend.detect.calibration import Calibration
 from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.predictions import Prediction
@@ -54,7 +54,10 @@ class ValueTrace:
                 continue
             if new.sure:
                 self.sure[text] = _after(before, new)
-                self.unsure.pop(text, None)
+                # A confident suggestion, such as one that labels taught, is still worth asking about.
+                asked = self.unsure.get(text)
+                if asked and (asked.confidence < MIN_CONFIDENCE or asked.suggestion == new.suggestion):
+                    del self.unsure[text]
             elif text not in self.unsure or _strength(new) > _strength(self.unsure[text]):
                 self.unsure[text] = _after(before, new)
 
@@ -109,9 +112,12 @@ class ValuePipeline:
 
 @dataclass(frozen=True, eq=False)
 class CalibratedRowCheck:
+    """`explained` are the corrections of blanks that it makes too."""
+
     check: RowCheck
     detector: str
     calibrations: Mapping[int, Calibration]
+    explained: frozenset[Label]
 
     @classmethod
     def learn(cls, check: RowCheck, detector: str, table: TableContext) -> Self:
@@ -121,7 +127,9 @@ class CalibratedRowCheck:
             for row, at in zip(table.checked.rows[cells.rows].tolist(), cells.which.tolist(), strict=True):
                 if label := labels.get((row, cells.column)):
                     checked[cells.column].append((cells.items[at], label))
-        return cls(check, detector, {at: Calibration.learn(detector, each) for at, each in checked.items()})
+        calibrations = {at: Calibration.learn(detector, each) for at, each in checked.items()}
+        made = (label for each in checked.values() for signal, label in each if signal.suggestion == label.truth)
+        return cls(check, detector, calibrations, frozenset(label for label in made if label.truth and not label.value))
 
     def predict(self, chunk: Table) -> Iterator[Cells[Prediction]]:
         for cells in self.check.signals(chunk):
@@ -168,7 +176,8 @@ class Pipeline:
         """The corrections that a respelling, or a conversion learned from the labels, makes throughout the column."""
         for label in labels:
             found = self.columns[label.column].fitted.get(label.value)
-            if found and found.suggestion == label.truth and found.kind in ("format", "missing"):
+            made = found and found.suggestion == label.truth and found.kind in ("format", "missing")
+            if made or any(label in check.explained for check in self.rows):
                 yield label
 
 

@@ -13,7 +13,6 @@ from cellmend.detect.conventions import Conventions
 from cellmend.detect.label_index import index_labels
 from cellmend.detect.pipeline import Pipeline
 from cellmend.detect.predictions import WEAKEST, most_confident, to_frame
-from cellmend.detect.programs import Programs
 from cellmend.engine.recall import missed_share
 from cellmend.engine.setup import DEFAULT, Setup
 from cellmend.engine.statistics import FEWEST_ROWS, Statistics
@@ -48,20 +47,15 @@ class FastModel:
     @cached_property
     def statistics(self) -> Statistics:
         """It learns from the labels that no detector explains: a conversion says nothing of a table's other errors."""
-        explained = {label for each in self._programs for label in each.explained()}
-        explained.update(self.pipeline.explained(self.labels))
+        explained = set(self.pipeline.explained(self.labels))
         return Statistics.learn(
             self.profile, tuple(each for each in self.labels if each not in explained), self.checked
         )
 
     @cached_property
-    def _programs(self) -> list[Programs]:
-        return list(Programs.learn(self.profile, self.labels))
-
-    @cached_property
     def _legacy(self) -> list[legacy.LegacyDetector]:
         profile, index = self.profile, index_labels(self.profile, self.labels, self.checked)
-        detectors: list[legacy.LegacyDetector] = [*self._programs]
+        detectors: list[legacy.LegacyDetector] = []
         if self.table_counts.size >= FEWEST_ROWS:
             detectors += [Conventions.learn(profile, index)]
         return detectors

@@ -50,13 +50,13 @@ class DateParts:
                     and 2 * exact > rows.sum()
                     and len(set(held[target][rows][agreed[1]])) > 2
                 ):
-                    parts.append(Part(target, name, _spellings(profile, target), exact / rows.sum(), exact < near))
+                    parts.append(DatePart(target, name, _spellings(profile, target), exact / rows.sum(), exact < near))
             if parts:
                 yield RowCheck(SplitDate(source, usual, parts).signals)
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class DatePart:
     """The column `target` holds the part `name`, in these `spellings`, `exact`ly in this share of the rows.
 
     It is `zoned` if some rows are a day out, as when the date is in another time zone.
@@ -75,7 +75,7 @@ class SplitDate:
 
     source: int
     format: DateFormat
-    parts: list[Part]
+    parts: list[DatePart]
 
     def signals(self, chunk: Table) -> Iterator[Cells[Signal]]:
         source = chunk.columns[self.source]
@@ -104,7 +104,7 @@ class SplitDate:
                 truths = map(part.spellings.get, wanted.tolist())
                 yield Cells(part.target, rows, which, [signal._replace(suggestion=truth) for truth in truths])
 
-    def _broken(self, part: Part, around: Ints, held: Ints) -> Bools:
+    def _broken(self, part: DatePart, around: Ints, held: Ints) -> Bools:
         broken = (around[1] > 0) & (around[1] != held)
         if any(each.zoned for each in self.parts):
             broken &= (around != held).all(0)

@@ -26,7 +26,7 @@ DISPERSION = 4
 # Corrections that show a table to be reports from several sources.
 LEAST_CORRECTIONS = 3
 # A belief with a smaller posterior goes in a fix of its own, so that the user can accept the surer ones alone.
-CLEAR = 0.8
+CLEAR = 0.95
 
 _NAMES = frozenset({"source", "src", "feed", "reporter"})
 
@@ -169,7 +169,7 @@ def _beliefs(
             reason = f"for {about}, the values of {grid.source.name} that seem most reliable give {quote(truth)}"
             detail = "with the value from the most reliable sources" + ("" if clear else ", where that is a close call")
             fix = Fix("sources" if clear else "sources-doubtful", "Replace", detail=detail)
-            yield thing, Signal("conflict", reason, truth, fix=fix, evidence="weighed", score=float(posteriors[at]))
+            yield thing, Signal("conflict", reason, truth, fix=fix, evidence="clear" if clear else "close")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""The rewrites that one correction suggests."""
+"""The converters that one correction suggests."""
 
 import re
 from collections.abc import Iterator
@@ -7,59 +7,51 @@ from math import isclose
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from cellmend.detect.programs.rewrites import (
+from cellmend.detect.conversions.converters import (
     EDITS,
     TIDIES,
     TOKEN,
-    KeepingDate,
+    Converter,
+    DropWord,
+    KeepNumber,
     Map,
-    Number,
     Pad,
     Punctuate,
-    Redate,
     Replace,
-    Rewrite,
     Template,
     Tidy,
+    around_number,
     only_number,
 )
-from cellmend.profile.dates import DateFormat, readings
+from cellmend.profile.letters import layout
 from cellmend.profile.numbers import decimals, parse
 
 # Bounds on the search for templates: tokens in a value, and templates from one correction.
 MOST_TOKENS, MOST_TEMPLATES = 8, 100
 
 
-def suggested_by(value: str, truth: str, dates: DateFormat | None) -> list[Rewrite]:
-    """The rewrites that would make this correction, simplest first. `dates` is the column's format, if any."""
-    found: list[Rewrite] = [*map(Tidy, TIDIES), Pad(len(truth)), *_numbers(value, truth), *_replacements(value, truth)]
-    found += [Redate(old.unpadded, new) for old, _, _ in readings(value) for new in _formats(truth)]
+def suggested_by(value: str, truth: str) -> list[Converter]:
+    """The converters that would make this correction, simplest first."""
+    first, last = value.partition(" ")[0], value.rpartition(" ")[2]
+    found: list[Converter] = [*map(Tidy, TIDIES), Pad(len(truth)), *_numbers(value, truth)]
+    found += [DropWord("last", layout(last)), DropWord("first", layout(first)), *_replacements(value, truth)]
     if sum(map(str.isdigit, truth)) > len(truth) / 2:
         found.append(Punctuate("".join("\0" if character.isalnum() else character for character in truth)))
     found += _templates(value, truth)
-    found = [rewrite for rewrite in found if value and truth and rewrite(value) == truth]
-    if dates and dates.read(truth):
-        found = [KeepingDate(rewrite, dates) for rewrite in found]
-    return [*found, Map(value, truth)]
+    return [*(converter for converter in found if value and truth and converter(value) == truth), Map(value, truth)]
 
 
-def _formats(truth: str) -> Iterator[DateFormat]:
-    for found, _, _ in readings(truth):
-        for padded in (True, False) if found.padded is None else (found.padded,):
-            yield DateFormat(found.order, found.separators, found.month, found.long_year, padded)
-
-
-def _numbers(value: str, truth: str) -> Iterator[Number]:
+def _numbers(value: str, truth: str) -> Iterator[KeepNumber]:
     new_mark = "," if "," in truth else "."
-    (wanted,) = parse([truth], new_mark)
+    (wanted,), shown = parse([truth], new_mark), decimals(truth, new_mark)
     for mark in ".," if "," in value or new_mark == "," else ".":
         number = only_number(value, mark)
-        for power in range(-6, 7) if number else (0,) if number == 0 else ():
+        for power in range(-9, 10) if number else (0,) if number == 0 else ():
             if isclose((number or 0) * 10.0**power, wanted, rel_tol=1e-9):
-                yield from (
-                    Number(mark, power, places, new_mark)
-                    for places in sorted({0, min(1, decimals(truth, new_mark)), decimals(truth, new_mark)})
-                )
+                # A scale belongs to the text around the number: the thousands of `12K` say nothing of `500`.
+                arounds = (around_number(value),) if power else (None, around_number(value))
+                for around, places in product(arounds, sorted({0, min(1, shown), shown})):
+                    yield KeepNumber(mark, power, places, new_mark, around)
 
 
 def _replacements(value: str, truth: str) -> Iterator[Replace]:

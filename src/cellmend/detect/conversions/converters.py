@@ -1,4 +1,4 @@
-"""Small programs that turn a value into its truth."""
+"""The changes that a conversion can make to a text."""
 
 import re
 import unicodedata
@@ -6,16 +6,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from cellmend.profile.dates import MONTH_NUMBERS, MONTHS, DateFormat, readings
+from cellmend.profile.dates import MONTH_NUMBERS, MONTHS
+from cellmend.profile.letters import layout
 from cellmend.profile.numbers import parse, shifted, written
 from cellmend.wording import quote
 
 TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
 
+# A text with fewer digits than this is more likely an amount than a code, and its marks and unit have a meaning.
+LONG_CODE = 7
+
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)*")
 
 
-class Rewrite(Protocol):
+class Converter(Protocol):
     """Calling it gives the new text, or None where it does not apply. `str` says what it does."""
 
     def __call__(self, text: str) -> str | None: ...
@@ -57,19 +61,32 @@ class Replace:
         return change if self.where == "anywhere" else f"{change} at the {self.where}"
 
 
+def _capitalised(text: str, shortest: int) -> str:
+    """Words with capitals of their own, such as `IT` and `McLean`, keep them unless all of the text is in capitals."""
+    words = (text.lower() if text.isupper() else text).split(" ")
+    return " ".join(
+        word.title() if word.islower() and (len(word) >= shortest or not at) else word for at, word in enumerate(words)
+    )
+
+
+def without_accents(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+
+
+# These guess where the capitals go, so `IT MANAGER` comes out wrong.
+CAPITALISING: dict[str, Callable[[str], str]] = {
+    "capitalise each long word": lambda text: _capitalised(text, 4),
+    "capitalise each word": lambda text: _capitalised(text, 1),
+    "capitalise the first word": lambda text: _capitalised(text, len(text) + 1),
+}
 TIDIES: dict[str, Callable[[str], str]] = {
     "write it in upper case": str.upper,
     "write it in lower case": str.lower,
-    "capitalise each word": str.title,
-    "capitalise it": str.capitalize,
+    **CAPITALISING,
     "drop spare spaces": lambda text: " ".join(text.split()),
-    "drop accents": lambda text: "".join(
-        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
-    ),
+    "drop accents": without_accents,
     "drop the characters outside ASCII": lambda text: text.encode("ascii", "ignore").decode(),
-    "keep the digits alone": lambda text: "".join(filter(str.isdigit, text)) or text,
-    "drop the last word": lambda text: text.rpartition(" ")[0].rstrip(",") or text,
-    "drop the first word": lambda text: text.partition(" ")[2] or text,
+    "keep the digits alone": lambda text: digits if len(digits := re.sub(r"\D", "", text)) >= LONG_CODE else text,
     "drop the closing brackets and their text": lambda text: re.sub(r" ?\([^()]*\)$", "", text) or text,
     "put the part after the comma first": lambda text: " ".join(reversed(text.split(", ", 1))),
 }
@@ -87,6 +104,21 @@ class Tidy:
 
 
 @dataclass(frozen=True)
+class DropWord:
+    """Drop the "first" or the "last" word, if it has this layout."""
+
+    which: str
+    layout: str
+
+    def __call__(self, text: str) -> str | None:
+        word, _, rest = text.partition(" ") if self.which == "first" else text.rpartition(" ")[::-1]
+        return rest.rstrip(",") if rest and layout(word) == self.layout else None
+
+    def __str__(self) -> str:
+        return f"drop a {self.which} word like {self.layout!r}"
+
+
+@dataclass(frozen=True)
 class Pad:
     width: int
 
@@ -98,22 +130,27 @@ class Pad:
 
 
 @dataclass(frozen=True)
-class Number:
-    """Keep the one number in a text, read with `mark` and times 10 ** `power`. It gets at least `places` decimals."""
+class KeepNumber:
+    """Keep the one number in a text, read with `mark` and times 10 ** `power`. It gets at least `places` decimals.
+
+    This is for what a column's type does not cover: a change of scale, or a number among words. If `around` is given,
+    it must be the text around the number.
+    """
 
     mark: str
     power: int
     places: int
     new_mark: str
+    around: str | None
 
     def __call__(self, text: str) -> str | None:
-        number = only_number(text, self.mark)
-        if number is None:
+        if self.around not in (None, around_number(text)) or (number := only_number(text, self.mark)) is None:
             return None
         return written(shifted(number, self.power), self.places, self.new_mark)
 
     def __str__(self) -> str:
-        return f"multiply by {10.0**self.power:g}" if self.power else "keep the plain number"
+        where = f" in {self.around!r}" if self.around not in (None, "#") else ""
+        return f"multiply the number{where} by {10.0**self.power:g}" if self.power else f"keep only the number{where}"
 
 
 def only_number(text: str, mark: str) -> float | None:
@@ -123,18 +160,12 @@ def only_number(text: str, mark: str) -> float | None:
     return number if abs(number) < 1e14 else None
 
 
-@dataclass(frozen=True)
-class Redate:
-    old: DateFormat
-    new: DateFormat
-
-    def __call__(self, text: str) -> str | None:
-        return next(
-            (self.new.write(day) + time for found, day, time in readings(text) if found.unpadded == self.old), None
-        )
-
-    def __str__(self) -> str:
-        return "write the date in the other format"
+def around_number(text: str) -> str:
+    """
+    >>> around_number("€1.5M")
+    '€#M'
+    """
+    return _NUMBER.sub("#", text)
 
 
 _MONTH_NAMES = {str(number): name[:3].title() for number, name in enumerate(MONTHS, 1)}
@@ -166,7 +197,9 @@ class Template:
         return None if None in parts else "".join(map(str, parts))
 
     def __str__(self) -> str:
-        return "rearrange its parts"
+        old = "".join(f"{mark}{at}" for at, mark in enumerate(self.marks[:-1], 1)) + self.marks[-1]
+        new = "".join(piece if isinstance(piece, str) else str(piece[0] + 1) for piece in self.pieces)
+        return f"write its parts {old} as {new}"
 
 
 @dataclass(frozen=True)
@@ -183,18 +216,3 @@ class Punctuate:
 
     def __str__(self) -> str:
         return f"write it as {self.pattern.replace(chr(0), '#')!r}"
-
-
-@dataclass(frozen=True)
-class KeepingDate:
-    """Another rewrite, except where its result would not be a date in this format."""
-
-    rewrite: Rewrite
-    format: DateFormat
-
-    def __call__(self, text: str) -> str | None:
-        result = self.rewrite(text)
-        return result if result and self.format.read(result) else None
-
-    def __str__(self) -> str:
-        return str(self.rewrite)

@@ -1,4 +1,4 @@
-"""Which values a rewrite is meant for."""
+"""Which values a converter is meant for."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,13 +14,12 @@ EXCEPTIONAL = 5
 _NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]+)?")
 _VIEWS = {
     "anything": lambda text: "",
-    "last word": lambda text: layout(text.rpartition(" ")[2]),
     "shape": shape,
     "layout": layout,
 }
 
 
-class Guard(Protocol):
+class TextGuard(Protocol):
     def __call__(self, text: str) -> bool: ...
 
 
@@ -53,7 +52,7 @@ def _numbers(text: str) -> list[float]:
 ANYTHING = Alike("anything", frozenset({""}))
 
 
-def guards(examples: Sequence[str], exceptions: Sequence[str], confirmed: int) -> Iterator[Guard]:
+def guards(examples: Sequence[str], exceptions: Sequence[str], confirmed: int) -> Iterator[TextGuard]:
     """Guards that hold for all the examples, widest first. `confirmed` counts the column's cells known to be right."""
     if len(examples) == 1 and confirmed >= EXCEPTIONAL and any(map(str.isdigit, examples[0])) and len(examples[0]) < 30:
         yield Alike("layout", frozenset(map(layout, examples)))

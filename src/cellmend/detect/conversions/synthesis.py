@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from cellmend.detect.programs.guards import ANYTHING, Guard, guards
-from cellmend.detect.programs.rewrites import Map, Replace, Rewrite
-from cellmend.detect.programs.search import suggested_by
+from cellmend.detect.conversions.converters import Converter, Map, Replace
+from cellmend.detect.conversions.guards import ANYTHING, TextGuard, guards
+from cellmend.detect.conversions.search import suggested_by
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.letters import shape
 from cellmend.profile.near import pick
@@ -25,21 +25,21 @@ DAMAGE = 4
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """`rewrites` all fit the labels equally well. Of the checked cells under the guard, they mend the `examples`,
+    """`converters` all fit the labels equally well. Of the checked cells under the guard, they mend the `examples`,
     change `misses` wrong cells to something else, and would damage `damaged` correct ones.
 
     `conformity` is the share of the values that it changes which become more like the rest of their column.
     """
 
-    rewrites: tuple[Rewrite, ...]
-    guard: Guard
+    converters: tuple[Converter, ...]
+    guard: TextGuard
     examples: tuple[Label, ...]
     misses: int
     damaged: int
     conformity: float = 0.0
 
     def changes(self, text: str) -> bool:
-        first = self.rewrites[0]
+        first = self.converters[0]
         return (text != "" or isinstance(first, Map)) and first(text) not in (None, text) and self.guard(text)
 
     @property
@@ -52,17 +52,17 @@ def synthesise(labels: Sequence[Label], column: ColumnProfile) -> list[Program]:
     labels = sorted(labels, key=lambda label: not label.wrong)
     labels = labels[: MOST_CHECKS // 2] + labels[MOST_CHECKS // 2 :][-MOST_CHECKS // 2 :]
     corrections = dict.fromkeys((label.value, label.truth) for label in labels if label.wrong)
-    rewrites = dict.fromkeys(
-        rewrite for pair in list(corrections)[:MOST_EXAMPLES] for rewrite in suggested_by(*pair, column.dates)
+    converters = dict.fromkeys(
+        converter for pair in list(corrections)[:MOST_EXAMPLES] for converter in suggested_by(*pair)
     )
     texts = list(dict.fromkeys(label.value for label in labels))
-    # Rewrites that agree on every checked cell cannot be told apart, and are judged together.
-    alike: dict[tuple[str | None, ...], list[Rewrite]] = {}
-    for rewrite in rewrites:
-        outputs = (rewrite(text) if text or isinstance(rewrite, Map) else None for text in texts)
+    # Converters that agree on every checked cell cannot be told apart, and are judged together.
+    alike: dict[tuple[str | None, ...], list[Converter]] = {}
+    for converter in converters:
+        outputs = (converter(text) if text or isinstance(converter, Map) else None for text in texts)
         alike.setdefault(
             tuple(None if output == text else output for output, text in zip(outputs, texts, strict=True)), []
-        ).append(rewrite)
+        ).append(converter)
     results = [(tuple(same), dict(zip(texts, outputs, strict=True))) for outputs, same in alike.items()]
 
     programs: list[Program] = []
@@ -80,7 +80,9 @@ def synthesise(labels: Sequence[Label], column: ColumnProfile) -> list[Program]:
     return programs
 
 
-def _guarded(rewrites: tuple[Rewrite, ...], outputs: dict[str, str | None], labels: Sequence[Label]) -> Program | None:
+def _guarded(
+    converters: tuple[Converter, ...], outputs: dict[str, str | None], labels: Sequence[Label]
+) -> Program | None:
     changed = [label for label in labels if outputs[label.value] is not None]
     examples = tuple(label for label in changed if outputs[label.value] == label.truth)
     if not examples:
@@ -91,7 +93,7 @@ def _guarded(rewrites: tuple[Rewrite, ...], outputs: dict[str, str | None], labe
         [label.value for label in examples], [label.value for label in others if not label.wrong], confirmed
     ):
         caught = [label.wrong for label in others if guard(label.value)]
-        program = Program(rewrites, guard, examples, sum(caught), len(caught) - sum(caught))
+        program = Program(converters, guard, examples, sum(caught), len(caught) - sum(caught))
         if program.merit > (best.merit if best else 0):
             best = program
         if not program.damaged:
@@ -102,25 +104,25 @@ def _guarded(rewrites: tuple[Rewrite, ...], outputs: dict[str, str | None], labe
 def _credible(program: Program, column: ColumnProfile) -> Program | None:
     """Drop what chance would explain as well, and measure what is left against the column."""
     first = program.examples[0]
-    general = tuple(rewrite for rewrite in program.rewrites if not isinstance(rewrite, Map))
+    general = tuple(converter for converter in program.converters if not isinstance(converter, Map))
     values = {label.value for label in program.examples}
     slip = OSA.distance(first.value, first.truth) == 1 and _letters(first.value) != _letters(first.truth)
     absent = not first.value or bool(placeholder(first.value))
-    reworded = (
-        bool(general)
-        and isinstance(general[0], Replace)
-        and bool(_letters(general[0].old) and _letters(general[0].new))
-    )
+    worded = not any(map(str.isdigit, first.value))
+    reworded = bool(general) and isinstance(general[0], Replace) and worded and bool(_letters(general[0].new))
     attested = first.truth in column.vocabulary.index and len(program.examples) > 1
     if len(values) == 1 and (slip or absent or reworded or attested or not general):
-        general = (Map(first.value, first.truth),) if Map(first.value, first.truth) in program.rewrites else ()
+        same = Map(first.value, first.truth)
+        general = (same,) if same in program.converters or not (program.misses or program.damaged) else ()
     # Random typos agree by chance: the same letter is added twice, or the last one is.
     elif slip and len(values) < 3 and shape(first.value) != shape(first.truth) + "9":
         return None
     if not general:
         return None
-    rewrites = tuple(rewrite for rewrite in general if type(rewrite) is type(general[0]))
-    return replace(program, rewrites=rewrites, conformity=_conformity(replace(program, rewrites=rewrites), column))
+    converters = tuple(converter for converter in general if type(converter) is type(general[0]))
+    return replace(
+        program, converters=converters, conformity=_conformity(replace(program, converters=converters), column)
+    )
 
 
 def _conformity(program: Program, column: ColumnProfile) -> float:
@@ -129,7 +131,7 @@ def _conformity(program: Program, column: ColumnProfile) -> float:
     ids = np.array([at for at in surveyed if known.texts[at] not in taught and program.changes(known.texts[at])], int)
     if not len(ids):
         return 0.0
-    outputs = [program.rewrites[0](text) or "" for text in pick(known.texts, ids)]
+    outputs = [program.converters[0](text) or "" for text in pick(known.texts, ids)]
     after = column.norms.describe(outputs).traits
     commoner = column.vocabulary.rows(outputs) > known.counts[ids]
     usual = [after[name] > 1.3 * known.traits[name][ids] for name in ("layout_share", "shape_share", "alphabet_share")]
