@@ -1,4 +1,4 @@
-"""Train the prior on spoiled copies of a folder of CSV files, and write it into the package."""
+"""Train the prior on spoiled copies of the tables in corpus.json, and write it into the package."""
 
 import argparse
 import multiprocessing
@@ -6,9 +6,10 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from cellmend.detect.prior.forest import Forest
-from cellmend.detect.prior.stages import SHIPPED, Prior
+from cellmend.statistics.forest import Forest
+from cellmend.statistics.prior import SHIPPED, Prior
 from training.examples import Examples, play_all
+from training.fingerprint import write_fingerprint
 from training.forests import fit_forest
 
 # (trees, depth). The first forest scores every suspect, so it is the smallest.
@@ -27,7 +28,7 @@ def gather(folder: Path, seeds: range, first: Forest | None, jobs: int) -> list[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("corpus", type=Path, help="the folder that holds those tables")
     parser.add_argument("--tables", type=int, default=6500, help="how many spoiled tables to learn from")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--output", type=Path, default=SHIPPED)
@@ -39,6 +40,8 @@ def main() -> None:
     print("trained the first forest", flush=True)
     cells, candidates = gather(args.corpus, range(split, args.tables), first, args.jobs)
     Prior(first, fit_forest(cells, *SECOND, args.jobs), fit_forest(candidates, *RANKER, args.jobs)).save(args.output)
+    if args.output == SHIPPED:
+        write_fingerprint()
 
 
 if __name__ == "__main__":

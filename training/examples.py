@@ -6,16 +6,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cellmend.detect.prior.forest import Forest
-from cellmend.detect.prior.rates import Rates
-from cellmend.detect.prior.stages import SECOND_LOOK, first_look, second_features
 from cellmend.engine.sampling import choose_rows
-from cellmend.engine.study import study
 from cellmend.profile.table import Profile
 from cellmend.profile.table_counts import TableCounts, count
 from cellmend.profile.traits import Features
-from cellmend.repair.ranking import choices
+from cellmend.statistics.forest import Forest
+from cellmend.statistics.prior import SECOND_STAGE, first_stage, second_features
+from cellmend.statistics.ranking import choices
+from cellmend.statistics.rates import Rates
+from cellmend.statistics.study import study
 from cellmend.table import Bools, Floats, Label, Labels, Table
+from training.exceptions import with_exceptions
 from training.spoil import spoil
 from training.tables import Cells, Corpus
 
@@ -43,7 +44,7 @@ class Examples:
 def play(corpus: Corpus, seed: int, first: Forest | None) -> list[Examples]:
     """Examples for the first forest or, given that, for the second and for the ranker."""
     rng = np.random.default_rng(seed)
-    clean = corpus.draw(rng)
+    clean = with_exceptions(corpus.draw(rng), rng)
     dirty = spoil(clean, corpus, rng)
     table = Table.from_frame(pl.DataFrame({str(at): column.tolist() for at, column in enumerate(dirty.T)}))
     table_counts = count(lambda: [table], seed)
@@ -64,13 +65,15 @@ def play(corpus: Corpus, seed: int, first: Forest | None) -> list[Examples]:
         interest = unseen * np.sqrt(weights) * np.where(wrong | (examined.features["odds"] > -2), 1, 0.3)
         return [Examples(examined.features, wrong, weights).take(_chances(interest, plenty * KEPT_SUSPECTS), rng)]
 
-    probability = first_look(first, examined)
-    features = second_features(examined, probability, Rates.of(examined, probability, state.lessons), state.lessons)
-    interest = unseen * np.sqrt(weights * (np.abs(wrong - probability) + SECOND_LOOK))
+    probability = first_stage(first, examined)
+    features = second_features(
+        examined, probability, Rates.of(examined, probability, state.label_index), state.label_index
+    )
+    interest = unseen * np.sqrt(weights * (np.abs(wrong - probability) + SECOND_STAGE))
     listed = choices(
         examined,
         features,
-        state.lessons,
+        state.label_index,
         rng.random(len(wrong)) < _chances(unseen * wrong * weights, plenty * KEPT_ERRORS),
     )
     columns = np.repeat(np.arange(len(cells)), [len(rows) for rows, _ in cells])[listed.cells]

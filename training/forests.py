@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 from catboost import CatBoostClassifier, Pool
 
-from cellmend.detect.prior.forest import Forest
+from cellmend.statistics.features import FEATURES
+from cellmend.statistics.forest import Forest
 from training.examples import Examples
 
 
 def fit_forest(examples: Sequence[Examples], trees: int, depth: int, threads: int = -1) -> Forest:
-    names = list(examples[0].features)
+    names = [name for name in FEATURES if name in examples[0].features]
     matrix = np.array([np.concatenate([each.features[name] for each in examples]) for name in names], np.float32).T
     targets = np.concatenate([each.targets for each in examples])
     pool = Pool(matrix, targets.astype(int), weight=np.concatenate([each.weights for each in examples]))

@@ -1,5 +1,7 @@
 """Tables of invented people and firms. Public tables seldom hold names, addresses and phone numbers; users' do."""
 
+from functools import cache
+
 import numpy as np
 from faker import Faker
 from numpy.typing import NDArray
@@ -30,6 +32,32 @@ FIELDS = (
     "color_name",
 )
 ROWS = 1_200
+NAME_LOCALES = (
+    "en_US",
+    "en_GB",
+    "de_DE",
+    "fr_FR",
+    "es_ES",
+    "pl_PL",
+    "sv_SE",
+    "it_IT",
+    "nl_NL",
+    "cs_CZ",
+    "en_IN",
+    "fi_FI",
+)
+
+
+@cache
+def invent_names() -> list[list[str]]:
+    """For each locale: its distinct surnames, its first names, and its towns."""
+    Faker.seed(0)
+    makers = [
+        getattr(Faker(each, use_weighting=False), field)
+        for each in NAME_LOCALES
+        for field in ("last_name", "first_name", "city")
+    ]
+    return [sorted({make() for _ in range(ROWS)}) for make in makers]
 
 
 def invent_tables() -> list[NDArray[np.object_]]:

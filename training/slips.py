@@ -42,15 +42,15 @@ class Setting:
     rng: np.random.Generator
 
 
-def _one(items: Sequence[str], rng: np.random.Generator) -> str:
+def one(items: Sequence[str], rng: np.random.Generator) -> str:
     return items[int(rng.random() * len(items))]
 
 
 def _mistype(text: str, weights: Sequence[float], alphabet: str, rng: np.random.Generator) -> str:
     at = int(rng.random() * len(text))
-    head, own, tail, new = text[:at], text[at : at + 1], text[at + 1 :], _one(alphabet, rng)
+    head, own, tail, new = text[:at], text[at : at + 1], text[at + 1 :], one(alphabet, rng)
     if not alphabet.strip("="):
-        new = _one(
+        new = one(
             string.digits if own.isdigit() else string.ascii_uppercase if own.isupper() else string.ascii_lowercase, rng
         )
     edits = [own + new if rng.random() < 0.5 else new + own, "", new, own * 2]
@@ -60,7 +60,7 @@ def _mistype(text: str, weights: Sequence[float], alphabet: str, rng: np.random.
 
 def _typist(habits: np.random.Generator) -> tuple[Sequence[float], str]:
     weights = habits.dirichlet([1.2, 1.2, 0.8, 0.3, 1.0])
-    return weights, _one([string.ascii_lowercase] * 2 + ["="] * 2 + [string.ascii_letters + string.digits], habits)
+    return weights, one([string.ascii_lowercase] * 2 + ["="] * 2 + [string.ascii_letters + string.digits], habits)
 
 
 def typos(setting: Setting) -> Slip:
@@ -91,16 +91,16 @@ def marked(setting: Setting) -> Slip:
     """A character gives way to a mark, at one place or at all."""
     habits = setting.habits if setting.habits.random() < 0.6 else setting.rng
     mark, count = (
-        _one(MARKS + string.ascii_lowercase, habits) * (1 + (habits.random() < 0.15)),
+        one(MARKS + string.ascii_lowercase, habits) * (1 + (habits.random() < 0.15)),
         habits.choice([-1, -1, 1]),
     )
-    target = _one(["any", "any", "first", "fixed"], habits)
-    victims = [_one(_one(setting.values, setting.rng) or "e", setting.rng) for _ in range(2)]
+    target = one(["any", "any", "first", "fixed"], habits)
+    victims = [one(one(setting.values, setting.rng) or "e", setting.rng) for _ in range(2)]
 
     def slip(text: str) -> str:
         if target == "first" or not text:
             return mark + text[1:]
-        return text.replace(_one(victims if target == "fixed" else text, setting.rng), mark, count)
+        return text.replace(one(victims if target == "fixed" else text, setting.rng), mark, count)
 
     return slip
 
@@ -109,17 +109,17 @@ def rewritten(setting: Setting) -> Slip:
     """A piece of text that is common in the column is dropped, doubled, reversed or replaced, as by a bad script."""
     rng, rules = setting.rng, []
     for _ in range(rng.integers(1, 4)):
-        text = _one(setting.values, rng) or "e"
+        text = one(setting.values, rng) or "e"
         at = rng.integers(len(text))
         piece = text[at : at + rng.integers(1, 4)]
-        rules.append((piece, _one(["", piece * 2, piece[::-1], _one(MARKS, rng)], rng)))
+        rules.append((piece, one(["", piece * 2, piece[::-1], one(MARKS, rng)], rng)))
     return lambda text: text.replace(*rules[rng.integers(len(rules))])
 
 
 def affixed(setting: Setting) -> Slip:
     habits = setting.habits
-    affix = "".join(_one(MARKS[:16], habits) for _ in range(habits.integers(1, 3))) * habits.choice([1, 1, 3])
-    affix = _one([affix, affix, " " + _one(["kg", "USD", "x", "(old)", "etc."], habits)], habits)
+    affix = "".join(one(MARKS[:16], habits) for _ in range(habits.integers(1, 3))) * habits.choice([1, 1, 3])
+    affix = one([affix, affix, " " + one(["kg", "USD", "x", "etc."], habits)], habits)
     return (lambda text: text + affix) if habits.random() < 0.75 else (lambda text: affix + text)
 
 
@@ -141,7 +141,7 @@ def garbage(setting: Setting) -> Slip:
         lambda text: "".join(rng.permutation(list(text))),
         lambda text: "".join(c * int(rng.integers(1, 3)) for c in text),
         lambda text: "".join(chr(rng.integers(33, 700)) for _ in range(rng.integers(1, 6))),
-        lambda text: "".join(_one(string.ascii_lowercase, rng) for _ in range(rng.integers(1, 9))),
+        lambda text: "".join(one(string.ascii_lowercase, rng) for _ in range(rng.integers(1, 9))),
         lambda text: text[: max(1, int(len(text) * rng.uniform(0.3, 0.95)))],
         lambda text: setting.foreign(rng),
     ]
@@ -156,27 +156,27 @@ def blanks(setting: Setting) -> Slip:
 def placeholders(setting: Setting) -> Slip:
     habits = setting.habits
     used = [
-        _one(PLACEHOLDERS, habits) if habits.random() < 0.7 else setting.foreign(habits)
+        one(PLACEHOLDERS, habits) if habits.random() < 0.7 else setting.foreign(habits)
         for _ in range(habits.integers(1, 6))
     ]
-    return lambda text: _one(used, setting.rng)
+    return lambda text: one(used, setting.rng)
 
 
 def other_rows(setting: Setting) -> Slip:
     pool = setting.values if setting.habits.random() < 0.6 else sorted(set(setting.values))
-    return lambda text: _one(pool, setting.rng)
+    return lambda text: one(pool, setting.rng)
 
 
 def one_value(setting: Setting) -> Slip:
     """One or a few values spread over other rows, as after a bad fill-down or join."""
-    pool = [_one(setting.values, setting.rng) for _ in range(setting.habits.choice([1, 1, 2, 4, 8]))]
-    return lambda text: _one(pool, setting.rng)
+    pool = [one(setting.values, setting.rng) for _ in range(setting.habits.choice([1, 1, 2, 4, 8]))]
+    return lambda text: one(pool, setting.rng)
 
 
 def recased(setting: Setting) -> Slip:
     def slip(text: str) -> str:
-        return _one(
-            [text.upper(), text.lower(), text.title(), re.sub(r"[-/ .]", _one(["", " ", "-", "_"], setting.rng), text)],
+        return one(
+            [text.upper(), text.lower(), text.title(), re.sub(r"[-/ .]", one(["", " ", "-", "_"], setting.rng), text)],
             setting.rng,
         )
 
@@ -185,12 +185,12 @@ def recased(setting: Setting) -> Slip:
 
 def wrong_numbers(setting: Setting) -> Slip:
     rng, habits = setting.rng, setting.habits
-    numbers = [float(text) for text in setting.values[:300] if _is_number(text)]
+    numbers = [float(text) for text in setting.values[:300] if is_number(text)]
     spread, size = float(np.std(numbers or [1])) + 1e-9, habits.choice([0.3, 1, 3, 10])
     power, kind = habits.choice([-3, -2, -1, 1, 2, 3]), habits.integers(4)
 
     def slip(text: str) -> str:
-        if not _is_number(text):
+        if not is_number(text):
             return text
         number, decimals = float(text), len(text.partition(".")[2])
         if kind == 0:
@@ -201,7 +201,7 @@ def wrong_numbers(setting: Setting) -> Slip:
     return slip
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     return bool(re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", text))
 
 

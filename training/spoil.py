@@ -10,6 +10,8 @@ from training.tables import Cells, Corpus
 
 CLEAN_SHARE = 0.2
 RATES = (0.002, 0.3)
+# The share of the spoiled tables that get only a few errors, as a careful person makes.
+CAREFUL_SHARE, FEW_ERRORS = 0.15, 8
 
 
 def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
@@ -18,13 +20,15 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
         return dirty
     rows, columns = clean.shape
     rate = RATES[0] * (RATES[1] / RATES[0]) ** (rng.random() ** 0.7)
+    if rng.random() < CAREFUL_SHARE:
+        rate = FEW_ERRORS / clean.size
     makers, weights = list(MAKERS), np.array(list(MAKERS.values()))
     used = rng.choice(len(makers), rng.choice([1, 2, 3, 4, 6, 9]), replace=False, p=weights / weights.sum())
     mix, reach, uneven = rng.dirichlet(2 + weights[used]), rng.choice([0.3, 0.6, 0.85, 1]), rng.choice([0.1, 0.5, 1])
     seed, blanks_too = rng.integers(2**32), rng.random() < 0.15
 
     clumped = rng.random() < 0.35
-    determined = _determined(clean, rng)
+    determined = determined_columns(clean, rng)
 
     for column in range(columns):
         values = [text for text in clean[:, column] if text]
@@ -58,7 +62,7 @@ def _clumps(column: Cells, rng: np.random.Generator) -> np.ndarray:
     return factors / factors.mean()
 
 
-def _determined(clean: Cells, rng: np.random.Generator) -> set[int]:
+def determined_columns(clean: Cells, rng: np.random.Generator) -> set[int]:
     """The columns that follow from others, or that others follow from."""
     some = clean[rng.permutation(len(clean))[:1500]]
     ids = [

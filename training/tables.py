@@ -1,18 +1,25 @@
 """Correct tables to spoil: cuts of real ones, and joins made of their rows."""
 
-import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
 
+from cellmend.noise.channel import differing
+from cellmend.profile.lexicon import english
+from cellmend.profile.words import words_of
 from training.invented import invent_tables
+from training.manifest import read_tables
 
 Cells = NDArray[np.object_]
 
+# A non-word one letter from one of a column's commonest values, and this many times rarer, is taken for a typo.
+COMMON_VALUES, TYPO_LEAD = 200, 5
 MOST_COLUMNS = 14
 JOINED_SHARE = 0.35
 # The share of the joins with a key that nothing else determines.
@@ -27,21 +34,8 @@ class Corpus:
 
     @classmethod
     def read(cls, folder: Path) -> "Corpus":
-        """Read every CSV file, without the rows that a `natural.json` beside the folder lists as really wrong.
-
-        Invented tables make up about a tenth of the result.
-        """
-        listing = folder.resolve().parent / "natural.json"
-        errors = json.loads(listing.read_text(encoding="utf-8")) if listing.exists() else []
-        tables = []
-        for path in sorted(folder.glob("*.csv")):
-            frame = pl.read_csv(path, infer_schema=False).fill_null("")
-            cells, kept = frame.to_numpy().astype(object), np.ones(frame.height, bool)
-            for error in errors:
-                if error["table"] == f"{folder.name}/{path.name}":
-                    kept &= cells[:, frame.columns.index(error["column"])] != error["value"]
-            if kept.sum() >= 50:
-                tables.append(cells[kept])
+        """Read the manifest's tables from a folder. Invented tables make up about a tenth of the result."""
+        tables = [np.column_stack(list(map(_evened, table.T))) for table in read_tables(folder) if len(table) >= 50]
         return cls(tables + 2 * invent_tables())
 
     def draw(self, rng: np.random.Generator) -> Cells:
@@ -82,6 +76,22 @@ class Corpus:
             measured[rng.random(rows) < rng.choice([0, 0, 0, 0.005, 0.03])] = ""
             parts.append(measured[:, None])
         return np.hstack(parts)
+
+
+def _evened(column: Cells) -> Cells:
+    """Real tables hold stray spaces, case twins and typos. Left in, they would teach that such cells are right."""
+    counts, commonest, new = Counter(column), {}, {}
+    common = [text for text, count in counts.most_common(COMMON_VALUES) if count >= TYPO_LEAD]
+    for text, count in counts.most_common():
+        new[text] = commonest.setdefault(" ".join(text.lower().split()) if len(text) > 3 else text, text.strip())
+        strange = {word for word in words_of(text) if len(word) > 3 and word not in english().shares}
+        if strange and (
+            twin := extractOne(text, [each for each in common if each != text], scorer=OSA.distance, score_cutoff=1)
+        ):
+            lettered = not any(map(str.isdigit, "".join(differing(twin[0], text))))
+            if lettered and counts[twin[0]] >= TYPO_LEAD * count and strange - set(words_of(twin[0])):
+                new[text] = new[twin[0]]
+    return np.array([new[text] for text in column], object)
 
 
 def _some_columns(table: Cells, wanted: int, rng: np.random.Generator, filled_only: float = 0.4) -> Cells:

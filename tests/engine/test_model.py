@@ -199,8 +199,8 @@ def test_a_bound_on_a_measurement_is_no_error():
 def test_a_long_table_is_screened_by_what_its_sample_found(monkeypatch):
     dirty, _ = messy(3000)
     whole = cellmend.clean(dirty).findings
-    monkeypatch.setattr("cellmend.engine.statistics.LONG_TABLE", 100)
-    monkeypatch.setattr("cellmend.detect.evidence.grounds.IDLE_SUSPECTS", 1)
+    monkeypatch.setattr("cellmend.statistics.model.LONG_TABLE", 100)
+    monkeypatch.setattr("cellmend.statistics.screen_flags.IDLE_SUSPECTS", 1)
     monkeypatch.setattr("cellmend.engine.model.SLICE_CELLS", 10_000)
     assert cellmend.clean(dirty).findings.height >= 0.95 * whole.height
 
@@ -219,8 +219,8 @@ def test_blocks_on_threads_give_the_predictions_of_one_block(monkeypatch):
     dirty, _ = messy(1500)
     model, chunk = cellmend.fit(dirty[:700]).predictor, Table.from_frame(dirty[700:])
     whole = model.predict(chunk, False)
-    monkeypatch.setattr("cellmend.detect.evidence.examine.BLOCK", 20)
-    monkeypatch.setattr("cellmend.detect.evidence.examine.BLOCK_FOR_EACH_COLUMN", 0)
+    monkeypatch.setattr("cellmend.statistics.examine.BLOCK", 20)
+    monkeypatch.setattr("cellmend.statistics.examine.BLOCK_FOR_EACH_COLUMN", 0)
     monkeypatch.setattr("cellmend.profile.threads.LEAST_LENGTH", 0)
     assert whole.height > 60 and model.predict(chunk, False).equals(whole)
 
@@ -252,7 +252,7 @@ def test_columns_that_are_blank_together_are_taken_as_not_applying():
 @pytest.mark.parametrize("typo", ["Marlwsbury", "Marlowsbuty", "Marlowsburry"])
 def test_a_lone_slip_that_its_row_confirms_is_mended_whatever_the_prior_says(typo, monkeypatch):
     monkeypatch.setattr(
-        "cellmend.engine.statistics.first_look", lambda _, examined: np.zeros(len(examined.features["peers"]))
+        "cellmend.statistics.model.first_look", lambda _, examined: np.zeros(len(examined.features["peers"]))
     )
     towns = {"4410": "Marlowsbury", "7283": "Penhollow", "9157": "Quarrendon"}
     codes = drawn(list(towns), 240)

@@ -94,6 +94,7 @@ class Context:
     """For some cells of one column, arrays of [dependency, cell]: the group, its other rows and its other blanks."""
 
     groups: Sequence[Groups]
+    keys: Keys
     positions: Ints
     others: Ints
     blanks: Ints
@@ -109,7 +110,7 @@ class Context:
             others[at] = np.maximum(each.rows[positions[at]] - counted, 0)
             blanks[at] = np.maximum(each.blanks[positions[at]] - (blank & counted), 0)
             respelt[at] = keys.respelt(each, rows)
-        return cls(groups, positions, others, blanks, respelt)
+        return cls(groups, keys, positions, others, blanks, respelt)
 
     def leaders(self) -> list[Ints]:
         """For each cell, the two leading values of each of its groups, or -1 for one that leads nothing."""

@@ -25,7 +25,7 @@ _FLAGS = (
     "marked",
     "truth_marked",
     "manner",
-    "habit",
+    "edit_pattern",
 )
 
 

@@ -52,13 +52,17 @@ def rescaled_numbers(query: Query) -> Proposals:
 
 
 def undone_noise(query: Query) -> Proposals:
-    """Undo each of the table's habitual edits, everywhere in the value and at its first place."""
-    habits = query.channel.habits
-    # A mark that is on many values no longer makes any of them odd.
+    """Undo each of the table's frequent edits, everywhere in the value and at its first place."""
+    patterns = query.channel.edit_patterns
+    if not patterns:
+        return Proposals.of([])
+    # A mark that is on many values makes none of them odd, so any rare value is tried. It must then become a known one.
+    odd, known = set(query.odd.tolist()), query.column.vocabulary.index
     return Proposals.of(
-        (value, text.replace(new, old, count))
-        for value, text in (query.texts(query.rare if query.channel.marked else query.odd) if habits else ())
-        for old, new in habits
+        (value, undone)
+        for value, text in query.texts(query.rare)
+        for old, new in patterns
         if new in text
         for count in (-1, 1)
+        if (undone := text.replace(new, old, count)) in known or value in odd
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellmend.candidates.held import ChunkValues
+from cellmend.candidates.chunk_values import ChunkValues
 from cellmend.candidates.oddity import oddities, rarity
 from cellmend.candidates.patterns import local_edits, rescaled_numbers, undone_noise
 from cellmend.candidates.query import Generator, Query
@@ -37,8 +37,6 @@ RESCALED, UNDONE, CORRECTED = (
 KEPT_KNOWN, KEPT_NEW = 3, 2
 # One slip from a value that this many rows hold, a value needs no other candidates by spelling.
 ESTABLISHED = 3_000
-# How much likelier, as a log, the edit that leaves a table's own mark is than any other.
-MARK_ODDS = 3.0
 # A candidate that the column does not hold must read this much more like it, as a log, than the value does.
 LEAST_FLUENCY_GAIN = 2
 
@@ -55,28 +53,35 @@ class ValueCandidates:
 
 
 def typo_odds(
-    column: ColumnProfile, described: ValueFeatures, values: Ints, truths: Ints, peers: Ints, apart: Ints
+    column: ColumnProfile, described: ValueFeatures, values: Ints, truths: Ints, leave_one_out_count: Ints, apart: Ints
 ) -> Floats:
-    """The log odds that each value, which `peers` other rows hold, is a mistyping of its candidate."""
+    """The log odds that each value, which `leave_one_out_count` other rows hold, is a mistyping of its candidate."""
     truth, value = (
         column.log_share(described, truths, described.counts[truths]),
-        column.log_share(described, values, peers),
+        column.log_share(described, values, leave_one_out_count),
     )
     return np.asarray(
         truth - value + np.log(TYPO_RATE) + slip_log_probability(apart, described.traits["length"][truths])
     )
 
 
-def propose(profile: Profile, channel: Channel, corrections: Mapping[str, str], held: ChunkValues) -> ValueCandidates:
-    """Run every generator on the values held."""
-    texts, peers, column, described = held.texts, held.peers, held.texts.column, held.texts.described
-    ids = held.ids[described.traits["length"][held.ids] > 0]
-    rare = ids[peers[ids] < rarity(column)]
+def propose(
+    profile: Profile, channel: Channel, corrections: Mapping[str, str], chunk_values: ChunkValues
+) -> ValueCandidates:
+    """Run every generator on the values of a chunk."""
+    texts, leave_one_out_count, column, described = (
+        chunk_values.texts,
+        chunk_values.leave_one_out_count,
+        chunk_values.texts.column,
+        chunk_values.texts.described,
+    )
+    ids = chunk_values.ids[described.traits["length"][chunk_values.ids] > 0]
+    rare = ids[leave_one_out_count[ids] < rarity(column)]
     original = column.originals.take(rare, mode="clip")
     settled = (original != rare) & (original < len(column.known.texts))
     rare = rare[~(settled & (described.counts.take(original, mode="clip") >= ESTABLISHED))]
     odd = rare[oddities(column, described, rare)]
-    query = Query(profile, held.position, channel, corrections, described, ids, rare, odd)
+    query = Query(profile, chunk_values.position, channel, corrections, described, ids, rare, odd)
     found = [generator(query) for generator in GENERATORS]
 
     values = np.concatenate([each.values for each in found])
@@ -90,14 +95,13 @@ def propose(profile: Profile, channel: Channel, corrections: Mapping[str, str], 
     sources = np.bitwise_or.reduceat(sources[order], starts)
     gains = np.maximum.reduceat(np.concatenate([each.gains for each in found])[order], starts)
 
-    apart = np.where(sources & RESCALED, 1, distances(pick(described.texts, truths), pick(described.texts, values)))
-    odds = typo_odds(column, described, values, truths, peers[values], apart)
+    # Undoing the table's own noise is one edit, however many characters it restores.
+    apart = np.where(
+        sources & (RESCALED | UNDONE), 1, distances(pick(described.texts, truths), pick(described.texts, values))
+    )
+    odds = typo_odds(column, described, values, truths, leave_one_out_count[values], apart)
     by_words = gains + np.log(TYPO_RATE) + slip_log_probability(apart, described.traits["length"][truths])
-    odds = np.where((gains > 0) & (peers[values] == 0), np.maximum(odds, by_words), odds)
-    if channel.marked:
-        # Undoing the table's own mark is one likely edit, however many characters it restores.
-        undone = typo_odds(column, described, values, truths, peers[values], np.minimum(apart, 1)) + MARK_ODDS
-        odds = np.where(sources & UNDONE, np.maximum(odds, undone), odds)
+    odds = np.where((gains > 0) & (leave_one_out_count[values] == 0), np.maximum(odds, by_words), odds)
     new = described.counts[truths] == 0
     asked = (sources & (RESCALED | CORRECTED)) > 0
     useful = (truths != values) & (asked | (described.traits["length"][truths] > 0))

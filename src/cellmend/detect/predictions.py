@@ -72,11 +72,15 @@ def most_confident(predictions: pl.DataFrame) -> pl.DataFrame:
     suggestion, one that may be applied comes first.
     """
     confidence, listed = pl.col("confidence"), pl.col("probability") > MIN_PROBABILITY
+    applicable = (pl.col("change") != "replacement") & (confidence >= MIN_CONFIDENCE)
+    # To ask whether a placeholder is a blank is the weaker question where its value can be suggested.
+    only_asked = (pl.col("suggestion") == "") & ~applicable
+    weight = pl.when(only_asked).then(confidence.clip(upper_bound=MIN_PROBABILITY)).otherwise(confidence)
     ranks = [
         pl.col("whole_row") & listed,
         listed | (confidence > MIN_PROBABILITY),
-        confidence.max().over(*CELL, "suggestion"),
-        (pl.col("change") != "replacement") & (confidence >= MIN_CONFIDENCE),
+        weight.max().over(*CELL, "suggestion"),
+        applicable,
         confidence,
         pl.col("probability"),
     ]

@@ -15,10 +15,10 @@ from cellmend.detect.pipeline import Pipeline
 from cellmend.detect.predictions import WEAKEST, most_confident, to_frame
 from cellmend.engine.recall import missed_share
 from cellmend.engine.setup import DEFAULT, Setup
-from cellmend.engine.statistics import FEWEST_ROWS, Statistics
 from cellmend.profile.table import Profile
 from cellmend.profile.table_counts import TableCounts, ValueCounts
-from cellmend.repair.suggest import STATISTICS
+from cellmend.statistics.model import FEWEST_ROWS, Statistics
+from cellmend.statistics.suggest import STATISTICS
 from cellmend.table import PREDICTIONS, Floats, Labels, Table
 
 # Cells judged at once. Each takes about 20 bytes, and each slice repeats the work on common values.

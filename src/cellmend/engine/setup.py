@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from cellmend.detect.builtin import DETECTORS
 from cellmend.detect.protocol import Detector
 from cellmend.errors import InputError, nearest, shown
-from cellmend.repair.suggest import STATISTICS
+from cellmend.statistics.suggest import STATISTICS
 from cellmend.types import ColumnType
 
 

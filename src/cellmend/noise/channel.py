@@ -14,10 +14,8 @@ from cellmend.noise.transformations import Transformation
 # Longer pieces than this belong to one example, and say nothing of other values.
 LONGEST_PIECE = 4
 # An edit seen in fewer examples than this, or in a smaller share of them, is chance and is not inverted.
-HABIT_EXAMPLES, HABIT_SHARE = 3, 0.01
-MOST_HABITS = 40
-# The share of the edits that must leave one mark for it to be the table's own, and the examples needed to tell.
-MARK_SHARE, MARK_EXAMPLES = 0.4, 30
+EDIT_PATTERN_EXAMPLES, EDIT_PATTERN_SHARE = 3, 0.01
+MOST_EDIT_PATTERNS = 40
 
 
 # The characters lost and gained, each counted up to two, and whether those gained are the same, letters or digits.
@@ -64,23 +62,17 @@ class Channel:
             if max(map(len, edit)) <= LONGEST_PIECE and not set(edit.old) & set(edit.new)
         }
         # With few examples every edit would look typical.
-        mass = sum(short.values()) * (1 + HABIT_EXAMPLES / max(len(examples), 1))
+        mass = sum(short.values()) * (1 + EDIT_PATTERN_EXAMPLES / max(len(examples), 1))
         edits = {edit: probability / mass for edit, probability in short.items()}
         marks: Counter[str] = Counter()
         for edit, probability in edits.items():
             marks[edit.new] += probability  # type: ignore[assignment]
         manners = Counter(manner(*differing(truth, value)) for truth, value in examples)
-        shares = {each: count / (len(examples) + HABIT_EXAMPLES) for each, count in manners.items()}
+        shares = {each: count / (len(examples) + EDIT_PATTERN_EXAMPLES) for each, count in manners.items()}
         return cls(policy, len(examples), edits, dict(marks), shares)
 
     @cached_property
-    def marked(self) -> bool:
-        """Whether most of the table's errors leave one and the same mark."""
-        share = max((share for mark, share in self.marks.items() if mark), default=0)
-        return self.examples >= MARK_EXAMPLES and share > MARK_SHARE
-
-    @cached_property
-    def habits(self) -> list[Transformation]:
+    def edit_patterns(self) -> list[Transformation]:
         """The edits that leave a mark often enough to be worth undoing, commonest first."""
-        least = max(HABIT_SHARE, HABIT_EXAMPLES / (self.examples + HABIT_EXAMPLES) / 2)
-        return [edit for edit in self.edits if edit.new and self.marks[edit.new] > 4 * least][:MOST_HABITS]
+        least = max(EDIT_PATTERN_SHARE, EDIT_PATTERN_EXAMPLES / (self.examples + EDIT_PATTERN_EXAMPLES) / 2)
+        return [edit for edit in self.edits if edit.new and self.marks[edit.new] > 4 * least][:MOST_EDIT_PATTERNS]

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from cellmend.profile.dates import DateFormat
-from cellmend.profile.letters import Letters
+from cellmend.profile.letters import Letters, layout
 from cellmend.profile.near import NearIndex, distances, pick, slip_log_probability
 from cellmend.profile.numbers import Numbers, decimals, parse
 from cellmend.profile.tally import ranks
@@ -86,6 +86,15 @@ class ColumnProfile:
         return usual, [
             character for character, _ in uses.most_common() if character in usual and not character.isalnum()
         ]
+
+    @cached_property
+    def layouts(self) -> dict[str, tuple[int, int]]:
+        """For each layout: the rows and the distinct values that have it."""
+        counted: dict[str, tuple[int, int]] = {}
+        for own, count in zip(map(layout, self.known.texts), self.known.counts.tolist(), strict=True):
+            rows, values = counted.get(own, (0, 0))
+            counted[own] = rows + count, values + 1
+        return counted
 
     def read_numbers(self, column: Column) -> Floats:
         """The number in each cell of a chunk's column, or NaN."""

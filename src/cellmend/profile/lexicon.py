@@ -1,14 +1,9 @@
 """Words and how common they are, from wordfreq's lists. These count names and places, as a dictionary would not."""
 
-import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.util import find_spec
 from itertools import chain, islice, repeat
-from pathlib import Path
-
-import msgpack
 
 from cellmend.profile.letters import Letters
 from cellmend.profile.near import NearIndex
@@ -35,29 +30,24 @@ class Lexicon:
         return NearIndex.of(Letters.of(self.words))
 
 
-def _read(name: str) -> Iterator[list[str]]:
-    """Read one list: after a header, the words of each centibel of frequency. Importing wordfreq takes far longer."""
-    package = find_spec("wordfreq")
-    assert package is not None and package.origin is not None
-    packed = gzip.decompress(Path(package.origin).with_name("data").joinpath(f"{name}.msgpack.gz").read_bytes())
-    unpacker = msgpack.Unpacker()
-    unpacker.feed(packed)
-    steps = unpacker.read_array_header() - 1
-    unpacker.skip()
-    return (unpacker.unpack() for _ in range(min(steps, 100 * RAREST + 1)))
-
-
 @cache
 def english() -> Lexicon:
     shares: dict[str, float] = {}
-    for centibels, words in enumerate(_read("large_en")):
+    for centibels, words in enumerate(_words("en", "large")):
         shares.update(zip(words, repeat(10 ** (-centibels / 100))))
     return Lexicon(shares)
 
 
 @cache
 def _foreign_words() -> frozenset[str]:
-    return frozenset(chain.from_iterable(words for code in OTHER_LANGUAGES for words in _read(f"small_{code}")))
+    return frozenset(chain.from_iterable(words for code in OTHER_LANGUAGES for words in _words(code, "small")))
+
+
+def _words(language: str, size: str) -> list[list[str]]:
+    """The words of each centibel of frequency."""
+    from wordfreq import get_frequency_list
+
+    return get_frequency_list(language, size)[: 100 * RAREST + 1]
 
 
 def foreign(words: Iterable[str]) -> set[str]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from cellmend.profile.column import ColumnProfile, Types
 from cellmend.profile.dependencies import Dependency
-from cellmend.profile.echoes import Echo, find_echoes
 from cellmend.profile.groups import Groups
+from cellmend.profile.substrings import SubstringDependency, find_substring_dependencies
 from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.tally import Tally, scramble
 from cellmend.profile.words import Words
@@ -62,8 +62,8 @@ class Profile:
         return keyed
 
     @cached_property
-    def echoes(self) -> tuple[tuple[Echo, ...], ...]:
-        return find_echoes(self.table_counts.sample)
+    def substring_dependencies(self) -> tuple[tuple[SubstringDependency, ...], ...]:
+        return find_substring_dependencies(self.table_counts.sample)
 
     @cached_property
     def blank_with(self) -> tuple[list[int], ...]:

@@ -1,6 +1,6 @@
 """Everything that is counted in a table, in two passes over its chunks. Counts of chunks merge in any order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -142,7 +142,7 @@ class TableCounts:
     def radix(self, column: int) -> int:
         return len(self.vocabularies[column].texts) + 1
 
-    def key_codes(self, key: tuple[int, ...], ids: Sequence[Ints]) -> Ints:
+    def key_codes(self, key: tuple[int, ...], ids: Sequence[Ints] | Mapping[int, Ints]) -> Ints:
         """One number for each row's key, or -1 where part of it is not in the vocabulary."""
         codes, known = ids[key[0]].astype(np.int64), ids[key[0]] < self.radix(key[0]) - 1
         for column in key[1:]:
@@ -151,6 +151,14 @@ class TableCounts:
 
     def pair_codes(self, dependency: Dependency, ids: Sequence[Ints]) -> Ints:
         return self.key_codes(dependency.key, ids) * self.radix(dependency.target) + ids[dependency.target]
+
+    def rows_with(self, dependency: Dependency, keys: Mapping[int, Ints], values: Ints) -> tuple[Ints, Ints]:
+        """How many rows hold each key together with its value, and with any. `keys` has ids by column."""
+        pairs, radix = self.pairs[self.dependencies.index(dependency)], self.radix(dependency.target)
+        first = self.key_codes(dependency.key, keys) * radix
+        before = np.r_[0, np.cumsum(pairs.counts)]
+        totals = before[np.searchsorted(pairs.keys, first + radix)] - before[np.searchsorted(pairs.keys, first)]
+        return np.where(values < radix - 1, pairs.get(first + values), 0), totals
 
     def count_pairs(self, chunk: Table) -> tuple[Tally, ...]:
         """The second pass over a chunk."""

@@ -91,7 +91,7 @@ class Norms:
         for name, (rows, values) in self.forms.items():
             at = rows.find(keys[name])  # Both tallies have the same keys.
             traits[f"{name}_share"] = (rows.at(at) - own * (1 + weights - counts)) / max(rows.counts.sum() - 1, 1)
-            traits[f"{name}_peers"] = values.at(at) - own
+            traits[f"{name}_other_values"] = values.at(at) - own
         scored = self.trigrams.score(letters, np.sqrt(counts))
         worst = np.minimum.reduceat(scored.log_probability, letters.starts)
         at_worst = np.where(scored.log_probability == letters.spread(worst), letters.positions, 0)

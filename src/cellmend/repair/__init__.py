@@ -1,1 +1,0 @@
-"""What a wrong cell should have been, and why."""
