@@ -76,6 +76,7 @@ def _predictions(
     position: int,
     doubts: Iterator[Doubt],
     keyed: Bools,
+    repeated: Bools,
     wrong: Floats,
     right: Floats,
 ) -> list[Prediction]:
