@@ -13,11 +13,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from cellmend import rules
 from cellmend.detect.builtin import DETECTORS
 from cellmend.detect.calibration import MEASURED, Outcomes, grade
 from cellmend.detect.context import TableContext
 from cellmend.detect.pipeline import Pipeline
 from cellmend.detect.protocol import Detector, RowCheck, Signal, ValueCheck
+from cellmend.detect.rules import RULES, with_rules
+from cellmend.engine import learn
 from cellmend.profile.table import Profile
 from cellmend.profile.table_counts import count
 from cellmend.table import Label, Table
@@ -76,11 +79,25 @@ def _folded(text: str | None) -> str | None:
     return text and "".join(filter(str.isalnum, text.casefold()))
 
 
-def measure(detector: Detector, tables: Iterable[MessyTable]) -> dict[str, Outcomes]:
+def rule_signals(messy: MessyTable) -> Iterator[tuple[int, Signal, bool, bool]]:
+    """The same for the cells that a table's rules blame, with the default model beside them."""
+    if not messy.rules:
+        return
+    table, truths = Table.from_frame(pl.DataFrame(messy.dirty)), list(messy.clean.values())
+    model = learn(count(lambda: [table]), (), table.take(np.arange(0)))
+    ruled, values = with_rules(model, rules.parse(messy.rules, table.names), lambda: [table]), [*messy.dirty.values()]
+    if (charges := ruled.charges(table, ruled.restrained(table))) is not None:
+        for row, column, name, offer in charges.select("row", "column", "grade", "offer").iter_rows():
+            truth = truths[column][row]
+            yield column, Signal("rule", "", evidence=name), values[column][row] != truth, offer == truth
+
+
+def measure(detector: Detector | None, tables: Iterable[MessyTable]) -> dict[str, Outcomes]:
+    """With no detector, it measures the rules."""
     outcomes: dict[str, Outcomes] = defaultdict(Outcomes)
     for messy in tables:
         votes = defaultdict(list)
-        for column, signal, wrong, right in signals(messy, detector):
+        for column, signal, wrong, right in signals(messy, detector) if detector else rule_signals(messy):
             votes[column, grade(signal)].append((wrong, right))
         for (_, name), cells in votes.items():
             for wrong, right in cells:
@@ -96,14 +113,14 @@ def main() -> None:
     args = parser.parse_args()
     chosen = {name: each for name, each in generators().items() if name.startswith(args.only)}
     tables = [each(random.Random(f"{name} {seed}")) for name, each in chosen.items() for seed in range(args.tables)]
-    for detector in DETECTORS:
-        if detector.name in args.detectors or not args.detectors:
+    for called, detector in (*((each.name, each) for each in DETECTORS), (RULES, None)):
+        if called in args.detectors or not args.detectors:
             lines = [
                 f"  {json.dumps(name)}: {json.dumps([round(figure, 2) for figure in each])}"
                 for name, each in measure(detector, tables).items()
             ]
-            (MEASURED / f"{detector.name}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
-            print(f"{detector.name}: signals, wrong cells, right suggestions", text)
+            (MEASURED / f"{called}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
+            print(f"{called}: signals, wrong cells, right suggestions", text)
 
 
 if __name__ == "__main__":

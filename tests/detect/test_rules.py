@@ -54,13 +54,13 @@ def test_a_rule_alone_finds_a_cell_and_suggests_but_is_not_sure_enough_to_overwr
     ruled, found = judge(["zip -> city", "age >= 0"], people((3, CITY, "city7"), (8, AGE, "-4")))
     assert set(found) == {(3, CITY), (8, AGE)} and ruled.violations == 2
     city = found[3, CITY]
-    assert (city["kind"], city["suggestion"]) == ("rule", "city3") and city["confidence"] < 0.9
+    assert (city["kind"], city["suggestion"]) == ("rule", "city3") and city["change"] == "replacement"
     assert city["reason"] == "breaks the rule zip -> city: 29 of the 30 rows with zip 'z3' have city 'city3'"
 
 
 def test_a_rule_confirms_a_repair_that_the_model_favours():
     _, found = judge(["zip -> city"], people((3, CITY, "city7")), (3, CITY, 0.8, "conflict", "city3"))
-    assert found[3, CITY]["confidence"] > 0.9
+    assert found[3, CITY]["confidence"] > 0.9 and found[3, CITY]["change"] == "correction"
 
 
 def test_a_key_that_breaks_two_rules_is_blamed_instead_of_both_right_sides():
@@ -103,7 +103,10 @@ def test_a_cell_labelled_correct_counts_against_the_rule_it_breaks():
 )
 def test_a_list_suggests_its_nearest_value(value, suggestion, applied):
     found = judge(["status in (open, closed)"], people((4, STATUS, value)))[1][4, STATUS]
-    assert (found["suggestion"], found["confidence"] >= 0.9) == (suggestion, applied)
+    assert (found["suggestion"], found["confidence"] >= 0.9 and found["change"] != "replacement") == (
+        suggestion,
+        applied,
+    )
 
 
 def test_a_listed_value_is_no_typo():
@@ -121,5 +124,5 @@ def test_chunks_give_the_same_predictions_and_notes_as_the_whole_table():
     parsed = rules.parse(["zip -> city, state", "age >= 0", "status in (open, closed)", "age unique"], NAMES)
     model, chunks = Suspicious(((3, CITY, 0.7, "conflict", "city3"),)), in_chunks(table, 70)
     whole, streamed = with_rules(model, parsed, lambda: [table]), with_rules(model, parsed, chunks)
-    assert pl.concat(map(streamed.predictions, chunks())).equals(whole.predict(table))
+    assert pl.concat(map(streamed.predict, chunks())).equals(whole.predict(table))
     assert streamed.notes == whole.notes and len(whole.notes) == 5

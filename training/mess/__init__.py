@@ -18,6 +18,7 @@ class MessyTable:
     clean: dict[str, list[str]]
     checked: Sequence[int] = ()
     references: dict[str, list[str]] = field(default_factory=dict)
+    rules: Sequence[str] = ()
 
 
 Generator = Callable[[random.Random], MessyTable]

@@ -1,4 +1,4 @@
-"""Rules as evidence: they add to any model's verdicts, and a doubtful one changes no finding."""
+"""The user's rules as evidence. They add to any model's predictions, and a doubtful one changes no finding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from cellmend.defaults import MIN_CONFIDENCE
-from cellmend.detect.predictions import Predictor
+from cellmend.defaults import MIN_PROBABILITY
+from cellmend.detect.calibration import Calibration
+from cellmend.detect.predictions import Predictor, most_confident
+from cellmend.detect.protocol import Signal
 from cellmend.profile.table_counts import Chunks
 from cellmend.rules import Rule
 from cellmend.rules.conflicts import breaks
@@ -18,22 +20,15 @@ from cellmend.table import CELL, PREDICTIONS, Column, Fix, Labels, Table
 
 RULES = "rules"
 OBEY = Fix("rules", "Change", detail="to obey your rules")
+MAY_OBEY = OBEY._replace(name="rules-doubtful")
 
-# That a row which breaks a believed rule on its own holds an error, and that a repeat of a unique value does.
-BELIEF = 0.95
-REPEAT = 0.6
-# That the error is in the chosen cell, when that is a dependency's right side, and when it is one of several.
-IN_DEPENDENT = 0.85
-IN_CHOSEN = 0.65
-# A doubtful rule's exceptions are listed among the weak suspects only.
-DOUBTFUL = 0.2
-# Votes for the cell to blame. Two broken rules that share a key outvote their own right sides; a model's suspicion
-# of a cell counts by how far it is beyond even odds, so that a toss-up leaves the rule its direction.
-VOTES_FOR_ONLY, VOTES_FOR_LIKELIEST, VOTES_FOR_OTHER, VOTES_FOR_SUSPECT = 3.0, 1.0, 0.6, 5.0
-# A rule's own suggestion stays below the default threshold for applying it, unless it is a listed value but for case
-# or spaces. A suggestion that the model also makes rises above it once the rule's blame reaches CONFIRMING.
-UNCONFIRMED = 0.8
-CONFIRMING = 0.9
+# Votes for the cell to blame: the only one in its rule, the likeliest, another, and one that the model is sure of. Two
+# broken rules that share a key outvote their own right sides.
+VOTES_FOR_ONLY, VOTES_FOR_LIKELIEST, VOTES_FOR_OTHER, VOTES_FOR_SUSPECT = 3.0, 1.0, 0.6, 2.5
+# The blame from which a row is clearly at fault: nine rows against one. Only then can a rule confirm a repair.
+CLEAR = 0.9
+# The evidence on which a rule's suggestion may be applied: the model makes it too, or it is the value but for case.
+CONFIRMED, TWIN = "confirmed", "listed twin"
 # What a value on the user's list of valid ones cannot be. It can still be the wrong value for its row.
 MISSPELLINGS = ["typo", "format", "missing", "outlier"]
 
@@ -56,14 +51,23 @@ class Ruled:
         return sum(standing.violations for standing in self.standings)
 
     def predict(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
+        predictions = self.restrained(chunk, counted)
+        charges = self.charges(chunk, predictions)
+        return predictions if charges is None or charges.is_empty() else _merge(predictions, charges)
+
+    def restrained(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
+        """The model's predictions, less what the rules about one row forbid."""
         predictions = self.model.predict(chunk, counted)
         for standing in self.standings:
             if not standing.doubt and not standing.rule.paired:
                 predictions = _restrain(predictions, standing.rule, chunk)
-        charges = [_charges(s, chunk).with_columns(rule=i) for i, s in enumerate(self.standings) if s.violations]
-        return (
-            _merge(predictions, _choose_cells(pl.concat(charges), predictions, self.labels)) if charges else predictions
-        )
+        return predictions
+
+    def charges(self, chunk: Table, predictions: pl.DataFrame) -> pl.DataFrame | None:
+        """The cells that the believed rules blame, each with the `grade` under which its reliability is measured."""
+        broken = [each for each in self.standings if each.violations and not each.doubt]
+        charges = [_charges(standing, chunk).with_columns(rule=at) for at, standing in enumerate(broken)]
+        return _graded(_choose_cells(pl.concat(charges), predictions, self.labels)) if charges else None
 
 
 def with_rules(
@@ -96,91 +100,91 @@ def _restrain(predictions: pl.DataFrame, rule: Rule, chunk: Table) -> pl.DataFra
 def _charges(standing: Standing, chunk: Table) -> pl.DataFrame:
     """One line for each cell of each row at fault, with what the rule would say were that cell the wrong one."""
     rule, faults = standing.rule, standing.survey.faults(chunk)
-    at, blame, believed = faults["at"].to_numpy(), pl.col("blame"), not standing.doubt
+    at, blame = faults["at"].to_numpy(), pl.col("blame")
     faults = faults.with_columns(row=chunk.rows[at].astype(np.int64), twin=False)
-    if rule.valid_values and believed:
+    if rule.valid_values:
         faults = faults.drop("usual", "twin").with_columns(value=chunk.columns[rule.likeliest].texts().gather(at))
         nearest = nearest_listed(faults["value"].unique(), rule.valid_values).rename({"listed": "usual"})
         faults = faults.join(nearest, on="value", how="left")
+    lead = pl.when(blame >= CLEAR).then(pl.lit("clear")).when(blame > 0.5).then(pl.lit("outvoted"))
 
     def charge(column: int) -> pl.DataFrame:
-        only, likeliest = len(rule.columns) == 1, column == rule.likeliest
-        share = 1 if only else IN_DEPENDENT if column == rule.dependent else IN_CHOSEN
-        # Squared, so that two rows against one is a suspicion and five against one a finding.
-        probability = pl.lit(REPEAT) if rule.unique else BELIEF * share * blame**2
-        votes = VOTES_FOR_ONLY if only else VOTES_FOR_LIKELIEST if likeliest else VOTES_FOR_OTHER
+        only, likeliest, name = len(rule.columns) == 1, column == rule.likeliest, chunk.names[column]
+        if rule.unique:
+            evidence = pl.lit("repeat")
+        elif rule.paired:
+            evidence = pl.lit("dependent, " if column == rule.dependent else "two rows, ") + lead.otherwise(
+                pl.lit("tied")
+            )
+        else:
+            listed = (
+                pl.when("twin").then(pl.lit(TWIN)).when(pl.col("usual").is_not_null()).then(pl.lit("nearly listed"))
+            )
+            evidence = listed.otherwise(pl.lit("one cell" if only else "one row"))
         return faults.select(
             "row",
             column=pl.lit(column, pl.Int32),
-            believed=believed,
-            votes=votes * (blame if believed else blame / 100),
-            charge=probability if believed else pl.lit(DOUBTFUL),
-            broken=pl.lit(f"breaks the {'rule' if believed else 'doubtful rule'} {rule.title}"),
+            votes=blame * (VOTES_FOR_ONLY if only else VOTES_FOR_LIKELIEST if likeliest else VOTES_FOR_OTHER),
+            grade=evidence,
+            broken=pl.lit(f"breaks the rule {rule.title}"),
             evidence="evidence",
-            rule_fix=pl.lit(OBEY.id(chunk.names[column])),
-            rule_action=pl.lit(OBEY.action(chunk.names[column])),
-            offer=pl.when(pl.lit(likeliest and believed)).then("usual"),
-            sure=pl.when("twin").then(BELIEF).otherwise(UNCONFIRMED * probability * blame),
-            confirms=(blame >= CONFIRMING) & (standing.proven or not rule.paired),
+            offer=pl.when(pl.lit(likeliest)).then("usual"),
+            confirms=(blame >= CLEAR) & (standing.proven or not rule.paired),
+            sure_fix=pl.lit(OBEY.id(name)),
+            doubtful_fix=pl.lit(MAY_OBEY.id(name)),
+            rule_action=pl.lit(OBEY.action(name)),
         )
 
     return pl.concat(map(charge, rule.columns))
 
 
 def _choose_cells(charges: pl.DataFrame, predictions: pl.DataFrame, labels: Labels) -> pl.DataFrame:
-    """Give each violation to its likeliest cell, and keep the gravest charge against each cell."""
+    """Give each violation to its likeliest cell, and keep one charge against each cell, beside its prediction."""
     schema = {"row": pl.Int64, "column": pl.Int32, "known": pl.Float64}
     known = pl.DataFrame([(label.row, label.column, float(label.wrong)) for label in labels], schema, orient="row")
-    suspicion = (pl.coalesce("known", "probability", 0.0) - 0.5).clip(0)
+    # A suspicion counts by how far it is beyond even odds, so that a toss-up leaves the rule its direction.
+    suspicion = (2 * pl.coalesce("known", "probability", 0.0) - 1).clip(0)
     return (
         charges.join(known, on=CELL, how="left")
         .filter(pl.col("known").ne_missing(0))
-        .join(predictions.select(*CELL, "probability"), on=CELL, how="left")
-        .with_columns(votes=(pl.col("votes").sum().over(CELL) + VOTES_FOR_SUSPECT * suspicion).round(6))
-        .sort("votes", "column", descending=True)
+        .join(predictions, on=CELL, how="left")
+        .with_columns(total=(pl.col("votes").sum().over(CELL) + VOTES_FOR_SUSPECT * suspicion).round(6))
+        .sort("total", "column", descending=True)
         .unique(["row", "rule"], keep="first", maintain_order=True)
-        .sort("believed", pl.col("offer").is_not_null(), "charge", "rule", descending=True)
-        .with_columns(pl.col("charge").max().over(CELL))
+        .sort(pl.col("offer").is_not_null(), "votes", "rule", descending=True)
         .unique(CELL, keep="first", maintain_order=True)
-        .drop("known", "probability")
+    )
+
+
+def _graded(charges: pl.DataFrame) -> pl.DataFrame:
+    agreed = pl.col("confirms") & (pl.col("offer") == pl.col("suggestion")) & (pl.col("confidence") > MIN_PROBABILITY)
+    return charges.with_columns(
+        grade=pl.when(agreed, pl.col("grade") != TWIN).then(pl.lit(CONFIRMED)).otherwise("grade")
     )
 
 
 def _merge(predictions: pl.DataFrame, charges: pl.DataFrame) -> pl.DataFrame:
-    # A doubtful rule speaks only of cells about which the model says nothing.
-    believed = pl.col("believed")
-    charges = pl.concat([charges.filter(believed), charges.filter(~believed).join(predictions, on=CELL, how="anti")])
-    before, confidence = pl.col("probability").fill_null(0), pl.col("confidence").fill_null(0)
-    charge, offer, sure = pl.col("charge"), pl.col("offer"), pl.col("sure")
-    after = 1 - (1 - before) * (1 - charge)
-    ruled = charge.is_not_null() & ((charge > 0.5) | (before <= 0.5))
-    replaced = offer.is_not_null() & (sure > confidence)
-    confirmed = pl.col("confirms") & (offer == pl.col("suggestion")) & (confidence > 0.5)
-    reasons = pl.col("broken") + pl.when(before > 0.5).then("; " + pl.col("reason")).otherwise(
-        ": " + pl.col("evidence")
+    """A charged cell gets the rule's finding, with the more confident of the rule's suggestion and the model's."""
+    grades = charges["grade"].unique().to_list()
+    chances = [Calibration(RULES, {}).chances(Signal("rule", "", "", evidence=grade)) for grade in grades]
+    wrong, right = (
+        pl.col("grade").replace_strict(grades, [each[at] for each in chances], return_dtype=pl.Float64) for at in (0, 1)
     )
-    by_rule = (confirmed | replaced).fill_null(False)
-    new_confidence = (
-        pl.when(confirmed)
-        .then(pl.max_horizontal(confidence, pl.min_horizontal(after, 1 - (1 - confidence) * (1 - sure))))
-        .when(replaced)
-        .then(sure)
-        .otherwise(confidence)
+    suspected, sure = pl.col("probability") > MIN_PROBABILITY, pl.col("grade").is_in([CONFIRMED, TWIN])
+    why = pl.when(suspected).then("; " + pl.col("reason")).otherwise(": " + pl.col("evidence"))
+    # A row that is no worse than its opponent adds nothing to what the model found in it.
+    charges = charges.remove(suspected, wrong <= MIN_PROBABILITY).with_columns(
+        probability=pl.max_horizontal("probability", wrong), kind=pl.lit("rule"), reason=pl.col("broken") + why
     )
-    band = pl.when(new_confidence >= MIN_CONFIDENCE).then(pl.lit("")).otherwise(pl.lit("-doubtful"))
-    merged = predictions.join(charges, on=CELL, how="full", coalesce=True).select(
-        *CELL,
-        probability=pl.coalesce(after, "probability"),
-        kind=pl.when(ruled).then(pl.lit("rule")).otherwise("kind"),
-        reason=pl.when(ruled).then(reasons).otherwise("reason"),
-        suggestion=pl.when(replaced).then(offer).otherwise("suggestion"),
-        confidence=new_confidence,
-        # The user's rule says that the value cannot be true.
-        change=pl.when(by_rule).then(pl.lit("correction")).otherwise(pl.col("change").fill_null("replacement")),
-        detector=pl.when(by_rule | pl.col("detector").is_null()).then(pl.lit(RULES)).otherwise("detector"),
-        fix=pl.when(by_rule).then(pl.col("rule_fix") + band).otherwise("fix"),
-        action=pl.when(by_rule).then("rule_action").otherwise("action"),
-        whole_row=pl.col("whole_row").fill_null(False) & ~by_rule,
-        fallback="fallback",
+    offered = pl.col("offer").is_not_null()
+    by_rule = charges.filter(offered | pl.col("suggestion").is_null()).with_columns(
+        suggestion="offer",
+        confidence=pl.when(offered).then(right).otherwise(0.0),
+        change=pl.when(sure).then(pl.lit("correction")).otherwise(pl.lit("replacement")),
+        detector=pl.lit(RULES),
+        fix=pl.when(offered & sure).then("sure_fix").when(offered).then("doubtful_fix"),
+        action=pl.when(offered).then("rule_action"),
+        whole_row=False,
     )
-    return merged.cast(PREDICTIONS).sort(CELL)
+    parts = (predictions.join(charges, on=CELL, how="anti"), by_rule, charges.drop_nulls("suggestion"))
+    return most_confident(pl.concat(part.select(PREDICTIONS.names()).cast(PREDICTIONS) for part in parts))
