@@ -17,10 +17,10 @@ LONGEST_DATE = 64  # In characters.
 EPOCH = datetime(1899, 12, 30)
 SERIAL = "serial"
 
-_PART = r"([0-9]{1,4}(?:st|nd|rd|th|ST|ND|RD|TH)?|[^\W\d_]{3,12}(?:\.(?= ))?)"
+_PART = r"([0-9]{1,4}(?![0-9])(?:st|nd|rd|th|ST|ND|RD|TH)?|[^\W\d_]{3,12}(?:\.(?= ))?)"
 _BETWEEN = r"( del? | of |[,.] |[-/., 年月년월]|[년월] |)"
 _DATE = re.compile(
-    rf"(?:([^\W\d_]{{2,12}}\.?)(,? ))??{_PART}(?![0-9]){_BETWEEN}{_PART}(?![0-9]){_BETWEEN}{_PART}([日일.]?)"
+    rf"(?:([^\W\d_]{{2,12}}\.?)(,? ))??{_PART}{_BETWEEN}{_PART}{_BETWEEN}{_PART}([日일.]?)"
     r"(?:(T| |, | at )([0-9]{1,2}(?::.*| ?[AaPp].{1,3})))?"
 )
 _SERIAL = re.compile(r"[1-7][0-9]{4}(?:\.[0-9]+)?")
@@ -56,6 +56,11 @@ class DateForm(NamedTuple):
     def layout(self) -> tuple[str, tuple[str, str, str], bool, bool, bool, bool]:
         """What every date in one format shows."""
         return self.order, self.separators, self.long_year, bool(self.month), self.ordinal, bool(self.weekday)
+
+    @property
+    def bare(self) -> bool:
+        """Whether it is all digits, and so could be a number."""
+        return self.order == SERIAL or not (self.month or any(self.separators))
 
 
 DateReading = tuple[date, DateForm]

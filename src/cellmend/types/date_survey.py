@@ -68,7 +68,7 @@ class DateSurvey:
         """The first and last of the years that are written in full. Bare digits count only where no other dates are."""
         truths = [read_in_any_language(truth) for _, truth in self.corrections]
         first = [readings[0] for readings in (*truths, *(each for each, _ in self._read)) if readings]
-        marked = [(day, form) for day, form in first if form.order != SERIAL and any(form.separators)]
+        marked = [(day, form) for day, form in first if not form.bare]
         years = sorted(day.year for day, form in marked or first if form.long_year)
         return (years[len(years) // 50], years[-1 - len(years) // 50]) if years else None
 
@@ -83,7 +83,7 @@ class DateSurvey:
             if not form.long_year and self.years:
                 year = min(range(1800 + day.year % 100, 2200, 100), key=lambda each: (self.distance(each), -each))
                 day = day if (day.month, day.day, year % 100) == (2, 29, 0) else day.replace(year=year)
-            if (form.order != SERIAL and any(form.separators)) or form.month or self.distance(day.year) <= DIGITS_SLACK:
+            if not form.bare or self.distance(day.year) <= DIGITS_SLACK:
                 found.append((day, form))
         near = [each for each in found if self.distance(each[0].year) <= DIGITS_SLACK]
         return near or found
@@ -129,12 +129,7 @@ class DateSurvey:
 
     def read(self, text: str) -> list[DateReading]:
         readings = read_in_any_language(text) or read_digits(text)
-        if (
-            len(readings) == 1
-            and readings[0][1].long_year
-            and readings[0][1].order != SERIAL
-            and any(readings[0][1].separators)
-        ):
+        if len(readings) == 1 and readings[0][1].long_year and not readings[0][1].bare:
             return list(readings)
         placed = self.placed(readings)
         forms = {form.order: form for _, form in placed}

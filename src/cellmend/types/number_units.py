@@ -1,7 +1,7 @@
 """Which unit a column's numbers are in, and what it takes to put another number in it."""
 
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from functools import cached_property
 
 from cellmend.types.number_survey import NumberSurvey
@@ -54,7 +54,7 @@ class ColumnUnits:
         new = EXACT.divide(EXACT.multiply(amount, ratio.numerator), ratio.denominator)
         doubt = ("rescaled", f"converting from {unit_name(unit)} to {unit_name(target)}", unit_name(unit))
         if str(ratio.numerator * ratio.denominator).rstrip("0") != "1":
-            new = new.quantize(Decimal(1).scaleb(-survey.most_places), ROUND_HALF_UP, EXACT)
+            new = new.quantize(Decimal(1).scaleb(-survey.most_places), context=EXACT)
             doubt = ("converted", f"{doubt[1]} and rounding", doubt[2])
         return (EXACT.normalize(new), doubt) if bool(new) == bool(amount) and survey.usual(new, survey.unit) else None
 

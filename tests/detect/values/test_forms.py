@@ -26,10 +26,24 @@ MONTHS = [day.strftime("%B") for day in DAYS]
     [
         (ISO, {"14 Mar 2021": "2021-03-14", "June 2nd, 2022": "2022-06-02", "3. März 2021": "2021-03-03"}),
         (ISO, {"25/03/2021": "2021-03-25", "26/03/21": "2021-03-26", "20210704": "2021-07-04"}),
-        (ISO, {"13/03/2021": "2021-03-13", "14/03/2021": "2021-03-14", "15/03/2021": "2021-03-15", "04/03/2021": "2021-03-04"}),
-        (ISO, {"44300": "2021-04-14", "44301": "2021-04-15", "44302": "2021-04-16", "2021-05-01 00:00:00": "2021-05-01"}),
+        (
+            ISO,
+            {
+                "13/03/2021": "2021-03-13",
+                "14/03/2021": "2021-03-14",
+                "15/03/2021": "2021-03-15",
+                "04/03/2021": "2021-03-04",
+            },
+        ),
+        (
+            ISO,
+            {"44300": "2021-04-14", "44301": "2021-04-15", "44302": "2021-04-16", "2021-05-01 00:00:00": "2021-05-01"},
+        ),
         (US, {"2021-03-04": "3/4/2021"}),
-        (AMOUNTS, {"12,50": "12.50", "(310.40)": "-310.40", "99.10-": "-99.10", "1,200.00": "1200.00", "5.25 CR": "-5.25"}),
+        (
+            AMOUNTS,
+            {"12,50": "12.50", "(310.40)": "-310.40", "99.10-": "-99.10", "1,200.00": "1200.00", "5.25 CR": "-5.25"},
+        ),
         (AMOUNTS, {f"${number}00": f"{number}00.00" for number in range(1, 7)}),
         (FRACTIONS, {f"{number}5%": f"0.{number}5" for number in range(1, 7)}),
         (HEIGHTS, {"181 cm": "181cm", "177 centimetres": "177cm", "175": "175cm"}),
@@ -38,7 +52,7 @@ MONTHS = [day.strftime("%B") for day in DAYS]
         (MONTHS, {"Sept.": "September", "jan": "January"}),
         (["09:15", "14:30", "17:45", "08:00"] * 20, {"2:05 pm": "14:05", "12:10 AM": "00:10"}),
     ],
-)  # fmt: skip
+)
 def test_what_reads_one_way_is_written_in_the_columns_form(usual, changes):
     assert mended([*usual, *changes]) == changes
     assert not mended([*usual, *changes.values()])
@@ -86,7 +100,7 @@ def test_two_currencies_are_never_dropped():
 def test_labels_choose_the_form_of_a_whole_column():
     wanted = [day.strftime("%d %b %Y") for day in DAYS]
     labels = {row: {"x": wanted[row]} for row in range(3)}
-    result = cellmend.clean(pl.DataFrame({"x": US}), labels=labels, disable=["statistics", "conversions"])
+    result = cellmend.clean(pl.DataFrame({"x": US}), labels=labels, disable=["statistics"])
     assert result.table["x"].to_list() == wanted
 
 

@@ -20,6 +20,8 @@ TIGHT, GAP = 4, 8
 LEAST_NUMBERS, LEAST_SLIPS, FITTING = 30, 3, 0.9
 # A cluster of this many distinct numbers has the highest score. A few could be fees or other true exceptions.
 MANY_SLIPS = 15
+# A cluster spans at least this part of the column's interquartile range, on a log scale.
+LEAST_SPREAD = 0.1
 # Per cent, thousands and millions. A cluster one decade out may be real.
 POWERS = (2, 3, 6)
 
@@ -62,7 +64,9 @@ def _clusters(numbers: Numbers) -> Iterator[ScaleCluster]:
         # Small whole numbers are codes or counts of their own, and long ones that do not end in zeros are IDs.
         slipped = (cluster % 1).any() if power > 0 else np.allclose(moved, np.round(moved, numbers.decimals), 1e-12)
         fitting = np.mean((moved >= body[0]) & (moved <= body[-1])) > FITTING
-        if slipped and fitting and len(cluster) >= LEAST_SLIPS and abs(power) in POWERS:
+        # Slips are spread as their column is. Numbers that nearly agree are things of one small kind.
+        spread = np.log(cluster[-1] / cluster[0]) > LEAST_SPREAD * np.log(upper / lower)
+        if slipped and fitting and spread and len(cluster) >= LEAST_SLIPS and abs(power) in POWERS:
             yield ScaleCluster(cluster[0] / 2, cluster[-1] * 2, power, len(cluster))
 
 
