@@ -10,6 +10,8 @@ from cellmend.profile.numbers import Numbers, parse
 from cellmend.profile.table_counts import TableCounts, ValueCounts
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Column, Ints
+from cellmend.types import sample_column
+from cellmend.types.dates import DateType
 
 # A share has drifted if it moves by this much more than chance would move it. Less gives more notes on nothing.
 SHIFT = 0.15
@@ -57,13 +59,14 @@ def _counts(known: Vocabulary, fitted: int, frame: pl.DataFrame, size: int) -> I
     new = np.flatnonzero((ids == len(known.texts)) & ~blank)
     # Good and Turing's estimate of the share of new values in more rows of the same kind.
     expected = 1 - known.counts[known.counts > 1].sum() / fitted
-    if known.dates:  # Every later file has new dates. Only something else is news.
-        new, expected = new[np.array([not known.dates.read(texts[at]) for at in new.tolist()], bool)], 0
+    dates = DateType.infer(sample_column("", known.texts, known.counts.tolist()))
+    if dates and dates.form:  # Every later file has new dates. Only something else is news.
+        new, expected = new[np.array([not dates.day(texts[at]) for at in new.tolist()], bool)], 0
     share = counts[new].sum() / size
     recurring = new[counts[new] > max(np.log(CHANCE) / np.log(size / (size + fitted)), size / 1000, 1)]
     if (share > expected and _moved(share, expected, rows)) or (len(recurring) and expected < CLOSED):
         yield f"{counts[new].sum():,} of {size:,} cells hold new values, such as {_commonest(texts, counts, new)}"
-    elif len(known.texts) <= CATEGORIES and not known.dates:
+    elif len(known.texts) <= CATEGORIES and not dates:
         now, before = np.bincount(ids, counts, len(known.texts) + 1)[:-1] / size, known.counts / fitted
         if len(now) and _moved(now[most := int(np.argmax(now - before))], before[most], rows):
             yield f"{shown(known.texts[most])} fills {now[most]:.0%} of the cells, against {before[most]:.0%} before"

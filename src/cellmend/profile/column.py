@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.profile.dates import DateFormat
 from cellmend.profile.letters import Letters, layout
 from cellmend.profile.near import NearIndex, distances, pick, slip_log_probability
 from cellmend.profile.numbers import Numbers, decimals, parse
@@ -16,6 +15,7 @@ from cellmend.profile.traits import BATCH, Norms, ValueFeatures
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Column, Floats, Ints
 from cellmend.types import ColumnType, infer_type, sample_column
+from cellmend.types.dates import DateType
 
 Types = tuple[type[ColumnType], ...]
 
@@ -105,8 +105,9 @@ class ColumnProfile:
         return numbers[column.codes]
 
     @property
-    def dates(self) -> DateFormat | None:
-        return self.vocabulary.dates
+    def dates(self) -> DateType | None:
+        """Its type, if it holds dates in a clear form."""
+        return self.type if isinstance(self.type, DateType) and self.type.form else None
 
     @cached_property
     def blank(self) -> int:

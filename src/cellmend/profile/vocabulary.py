@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from cellmend.profile.dates import DateFormat
 from cellmend.profile.numbers import Numbers
 from cellmend.table import Column, Floats, Ints
 
@@ -74,11 +73,6 @@ class Vocabulary:
     def numbers(self) -> tuple[Numbers, Floats]:
         """How the texts are spread as numbers, and the number of each or NaN."""
         return Numbers.of(self.texts, self.weights)
-
-    @cached_property
-    def dates(self) -> DateFormat | None:
-        """The format of most of the cells, if they are dates."""
-        return DateFormat.of(self.texts, self.counts)
 
     def encode(self, column: Column) -> Ints:
         return self.ids(column.distinct()).astype(np.int32)[column.codes]

@@ -32,8 +32,16 @@ class ClockForm(NamedTuple):
     zone: str = ""
 
 
+def _match(text: str) -> re.Match[str] | None:
+    found = _CLOCK.fullmatch(text)
+    if not found or not (found["minute"] or found["half"]):
+        return None
+    # 09:00-17:00 is a span of time, and no time with a zone.
+    return None if found["sign"] == "-" and not found["second"] and ":" in found["zone"] else found
+
+
 def looks_like_clock(text: str) -> bool:
-    return bool((found := _CLOCK.fullmatch(text)) and (found["minute"] or found["half"]))
+    return _match(text) is not None
 
 
 def read_clock(text: str) -> tuple[time, ClockForm] | None:
@@ -42,15 +50,12 @@ def read_clock(text: str) -> tuple[time, ClockForm] | None:
     >>> read_clock("7:05 p.m.")
     (datetime.time(19, 5), ClockForm(padded=False, half=' a.m.', seconds=False, decimals=0, zone=''))
     """
-    found = _CLOCK.fullmatch(text)
-    if not found or not (found["minute"] or found["half"]):
+    if not (found := _match(text)):
         return None
     hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
     half, fraction, zone = found["half"] or "", found["fraction"] or "", found["zone"] or ""
     if not (1 <= hour <= 12 if half else hour < 24) or minute > 59 or second > 59 or fraction[6:].strip("0"):
         return None
-    if found["sign"] == "-" and not (found["second"] or (len(zone) == 5 and ":" not in zone)):
-        return None  # 09:00-17:00 is a span of time.
     padded = len(found["hour"]) == 2 if hour < 10 else None
     hour = hour % 12 + 12 * ("p" in half.lower()) if half else hour
     ahead = timedelta(hours=int(found["ahead"] or 0), minutes=int(found["ahead_minutes"] or 0))

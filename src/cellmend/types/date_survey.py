@@ -1,5 +1,6 @@
 """What a column's dates show: the order of day and month in each layout, and the years that they span."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -85,8 +86,10 @@ class DateSurvey:
                 day = day if (day.month, day.day, year % 100) == (2, 29, 0) else day.replace(year=year)
             if not form.bare or self.distance(day.year) <= DIGITS_SLACK:
                 found.append((day, form))
-        near = [each for each in found if self.distance(each[0].year) <= DIGITS_SLACK]
-        return near or found
+        return found
+
+    def _nearest(self, readings: list[DateReading]) -> list[DateReading]:
+        return [each for each in readings if self.distance(each[0].year) <= DIGITS_SLACK] or readings
 
     def century_is_sure(self, year: int) -> bool:
         other = min(self.distance(year - 100), self.distance(year + 100))
@@ -101,7 +104,7 @@ class DateSurvey:
         """For each family, the rows by the set of orders that read them."""
         found: dict[Hashable, Counter[frozenset[str]]] = defaultdict(Counter)
         for readings, rows in self._read:
-            if placed := self.placed(readings):
+            if placed := self._nearest(self.placed(readings)):
                 found[_family(placed[0][1])][frozenset(form.order for _, form in placed)] += rows
         for value, truth in self.corrections:
             days = {as_day(day) for day, _ in read_in_any_language(truth)}
@@ -136,11 +139,28 @@ class DateSurvey:
         beaten = {
             order for order in forms for form in forms.values() if order != form.order and self.beats(form, order)
         }
-        return [each for each in placed if each[1].order not in beaten] or placed
+        return self._nearest([each for each in placed if each[1].order not in beaten] or placed)
+
+    def guess(self, readings: list[DateReading]) -> list[DateReading]:
+        """Of several readings of which their own family says nothing, those in the order of a larger family."""
+        orders = {form.order for _, form in readings}
+        if orders != {"dmy", "mdy"} or any(self.lead(next(form for _, form in readings if form.order == "dmy"), "mdy")):
+            return readings
+        form = self.form
+        usual = form and not form.month and form.order in orders and _family(form) != _family(readings[0][1])
+        return [each for each in readings if each[1].order == form.order] if form and usual else readings
 
     @cached_property
     def form(self) -> DateForm | None:
         return usual_form(([form for _, form in self.read(text)], rows) for text, rows in self.rows.items())
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        """The rows with each word, such as a month's name."""
+        rows: Counter[str] = Counter()
+        for text, count in self.rows.items():
+            rows.update(dict.fromkeys(re.findall(r"[^\W\d_]+", text), count))
+        return rows
 
     @cached_property
     def serials(self) -> int:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 from itertools import filterfalse
 from typing import Self
 
+from cellmend.types.calendar_names import read_name, write_name
 from cellmend.types.clock import restyled_clock
 from cellmend.types.date_forms import (
     SERIAL,
@@ -19,7 +20,7 @@ from cellmend.types.date_forms import (
     usual_form,
     write_date,
 )
-from cellmend.types.date_survey import ORDER_ROWS, DateSurvey, has_time
+from cellmend.types.date_survey import ORDER_ROWS, DateSurvey, as_day, has_time
 from cellmend.types.protocol import ColumnSample, Parse, Rewrite
 
 # The share of a column that must be dates. Bare digits need the larger one, and this many distinct texts or a name.
@@ -54,6 +55,8 @@ class DateType:
 
     @classmethod
     def infer(cls, sample: ColumnSample) -> Self | None:
+        if not sample.texts:
+            return None
         common = [*sample.texts[:4], *sample.texts[4 :: 1 + len(sample.texts) // 8]]
         named, marked = bool(sample.name_words & _DATE_NAMES), any(map(read_in_any_language, common))
         compact = sum(len(text) == 8 for text in common[:4]) > 1 and len(sample.texts) >= LEAST_DIGIT_TEXTS
@@ -90,8 +93,20 @@ class DateType:
         days = {day for day, _ in self.survey.read(text)}
         return days.pop() if len(days) == 1 else None
 
+    def day(self, text: str) -> date | None:
+        """The day, if the text is in the column's own layout. Padding and a time after it do not matter."""
+        layout = self.form and self.form.layout
+        return (
+            next(
+                (as_day(day) for day, form in read_in_any_language(text) or read_digits(text) if form.layout == layout),
+                None,
+            )
+            if layout
+            else None
+        )
+
     def read(self, text: str) -> Sequence[Parse]:
-        return [Parse(*each) for each in self.survey.read(text)]
+        return [Parse(*each) for each in self.survey.guess(self.survey.read(text))]
 
     def write(self, meaning: Hashable, form: Hashable) -> str | None:
         assert isinstance(meaning, date) and isinstance(form, DateForm)
@@ -111,15 +126,16 @@ class DateType:
         return bool(read_in_any_language(text)) or not read_in_any_language(_DAY_AND_NAME.sub("28", text, count=1))
 
     def screen(self, texts: Sequence[str], form: Hashable) -> Iterable[str]:
-        """Only numeric forms are ruled out in bulk."""
-        if not isinstance(form, DateForm) or form.month or form.weekday or form.order == SERIAL:
+        """Forms with a weekday or an ordinal are not ruled out in bulk."""
+        if not isinstance(form, DateForm) or form.ordinal or form.weekday or form.order == SERIAL:
             return texts
         if self.form is None or (form.layout != self.form.layout) or (self.exact and form.order != "ymd"):
             return texts
         month, day = ({True: "0", False: "", None: "0?"}[each] for each in (form.padded_month, form.padded_day))
+        names = {write_name(number, "month", form.month): number for number in range(1, 13)} if form.month else {}
         parts = {
             "y": "[12][0-9]{3}" if form.long_year else "[0-9]{2}",
-            "m": f"(?P<month>{month}[1-9]|1[0-2])",
+            "m": f"(?P<month>{'|'.join(map(re.escape, names)) or month + '[1-9]|1[0-2]'})",
             "d": f"(?:{day}[1-9]|1[0-9]|2[0-8]|(?P<late>29|3[01]))",
         }
         pattern = "".join(
@@ -137,7 +153,8 @@ class DateType:
         def in_form(text: str) -> bool:
             if not (found := matches(text)):
                 return False
-            return not found["late"] or int(found["month"]) not in ((2, 4, 6, 9, 11) if found["late"] == "31" else (2,))
+            number = names.get(found["month"]) or int(found["month"])
+            return not found["late"] or number not in ((2, 4, 6, 9, 11) if found["late"] == "31" else (2,))
 
         return filterfalse(in_form, texts)
 
@@ -166,11 +183,23 @@ class DateType:
         assert isinstance(day, date) and isinstance(own, DateForm) and isinstance(form, DateForm)
         usual = form == self.form and not self.exact
         if own.layout == form.layout and usual:
+            if self._is_own_spelling(day, own, form):
+                return None
             form = self._keeping(day, own, form)
         elif own.clock and not form.clock:
             form = form._replace(clock=own.clock) if has_time(day) else form
         text = self.write(day, form)
         return Rewrite(text, *self._doubt(day, own, form, usual)) if text else None
+
+    def _is_own_spelling(self, day: date, own: DateForm, form: DateForm) -> bool:
+        """Whether the column never writes this month in its usual style: "Sept" among "Aug" and "Oct"."""
+        if not own.month or not form.month or own.month.case != form.month.case:
+            return False
+        words = self.survey.words
+        rows = sum(
+            count for word, count in words.items() if day.month in dict(read_name(word, "month", form.month.language))
+        )
+        return rows >= ORDER_ROWS and not words[write_name(day.month, "month", form.month).rstrip(".")]
 
     def _keeping(self, day: date, own: DateForm, form: DateForm) -> DateForm:
         """The column's form, less what it does not show for this date."""
@@ -193,6 +222,14 @@ class DateType:
             stray = behind > ahead or (twin and (behind > 0 or not self.exact))
             if stray or (day.day <= 12 and ahead < ORDER_ROWS):
                 return "order", f"reading the {first} first", first
+        if own.order == "ymd" and not own.long_year and own.layout != form.layout:
+            ahead, behind = survey.lead(own, "dmy")
+            if behind or ahead < ORDER_ROWS:
+                return "order", "reading the year first", "year"
+        if isinstance(day, datetime) and own.clock and form.clock and form.clock[1].half and 1 <= day.hour <= 12:
+            clock = own.clock[1]
+            if own.layout == form.layout and not clock.half and not clock.padded:
+                return "half", "reading a time without AM or PM on the 24-hour clock"
         if not own.long_year and form.long_year and not survey.century_is_sure(day.year):
             return "century", "guessing the century"
         pads = ((own.padded_day, form.padded_day), (own.padded_month, form.padded_month))

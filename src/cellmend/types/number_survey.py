@@ -23,6 +23,10 @@ NEARLY_ALL = 0.9
 SIGN_ROWS = 20
 # Numbers with marks between thousands show what sizes are usual from this many texts. Fewer could be misread.
 SURE_GROUPS = 3
+# Below this share of the numbers such as 1,234, those with a clear mark are strays that say nothing of them.
+STRAY_MARKS = 0.2
+# From this share of numbers with the other decimal mark, 1,234 could be in either convention.
+MIXED_MARKS = 0.01
 # A column in which this share of numbers have a multiple, such as K, keeps them.
 ABBREVIATED = 0.3
 
@@ -48,16 +52,34 @@ class NumberSurvey:
         ]
 
     @cached_property
-    def marks(self) -> Counter[str | None]:
-        """The rows that can be read with each decimal mark alone."""
-        rows: Counter[str | None] = Counter()
-        for read, count in self._read:
-            rows[read[0][1].mark if len(read) == 1 else None] += count
-        return rows
+    def marks(self) -> Counter[str]:
+        """The rows that show each decimal mark. Those such as 1,234 all count for the mark that others give them."""
+        clear = [(*read[0], rows) for read, rows in self._read if len(read) == 1 and read[0][1].mark]
+        votes: Counter[str] = Counter()
+        for _, form, rows in clear:
+            votes[form.mark or ""] += rows
+        unclear = Counter[str]()
+        for read, rows in self._read:
+            if len(read) == 2:
+                unclear["," if read[0][1].group else "."] += rows
+        for separator, total in unclear.items():
+            # A few strays, such as one 12,5, say nothing of many numbers with three digits after their comma.
+            alike = Counter[str | None]()
+            for quantity, form, rows in clear:
+                if form.group == separator or (form.mark == separator and places_of(quantity.amount) == 3):
+                    alike[form.mark] += rows
+            shown = ((mark, rows) for mark, rows in votes.items() if rows >= STRAY_MARKS * total)
+            votes[leader(alike.items()) or leader(shown) or self.assumed_mark] += total
+        return votes
 
     @cached_property
     def mark(self) -> str:
-        return leader((mark, rows) for mark, rows in self.marks.items()) or self.assumed_mark
+        return leader(self.marks.items()) or self.assumed_mark
+
+    @cached_property
+    def mixed_marks(self) -> bool:
+        """Whether more than a few strays have the other decimal mark."""
+        return self.marks.total() - self.marks[self.mark] > MIXED_MARKS * self.marks.total()
 
     @cached_property
     def by_unit(self) -> dict[str, list[tuple[Decimal, NumberForm, int]]]:

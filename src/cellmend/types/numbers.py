@@ -107,13 +107,16 @@ class NumberType:
         if (LEADING_ZERO.match(text) and self.survey.counts) or not (read := read_numerals(text)):
             return ()
         (quantity, form), survey = read[0], self.survey
-        bare_letter = len(form.multiple) == 1 and form.multiple != EXPONENT and not form.unit
-        if not self.units.is_unit(quantity.unit) or (bare_letter and survey.lettered):
+        # One letter after a number is as often part of a code: 12K, 7L.
+        lettered = len(form.multiple) == 1 and form.multiple != EXPONENT and not form.unit and survey.lettered
+        stray = len(form.suffix) == 1 and form.suffix.isalpha() and not survey.unit
+        if lettered or (stray and survey.units[quantity.unit] < UNIT_ROWS) or not self.units.is_unit(quantity.unit):
             return ()
         if len(read) == 2:
-            own, other = read if survey.mark == "." else read[::-1]
+            own = read[survey.mark == ","]
             # The other reading counts if the column uses that mark too, or has three decimals where this has a group.
-            if survey.marks[other[1].mark] or (own[1].group and survey.three_places):
+            mixed = survey.mixed_marks and (survey.fixed_places is None or not survey.usual(own[0].amount, survey.unit))
+            if mixed or (own[1].group and survey.three_places):
                 read = tuple(each for each in read if survey.usual(each[0].amount, survey.unit)) or read
                 read = read if len(read) == 2 or own[1].group else (own,)
             else:
@@ -203,7 +206,9 @@ def _are_codes(sample: ColumnSample, years: float) -> bool:
 def _completed(form: NumberForm, own: NumberForm, amount: Decimal) -> NumberForm:
     """A form with a number's own parts where it has none. A unit keeps its own plural: "1 day" among "5 days"."""
     alike = own.unit == form.unit
-    plural = own.suffix.removesuffix("s") == form.suffix.removesuffix("s") and (abs(amount) <= 1 or len(own.suffix) > 4)
+    plural = own.suffix.removesuffix("s") == form.suffix.removesuffix("s") and (
+        abs(amount) <= 1 or len(own.suffix.strip()) > 4
+    )
     return form._replace(
         mark=form.mark or own.mark,
         group=own.group if alike and form.group is None and form.mark in (own.mark, None) else form.group,

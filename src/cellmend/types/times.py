@@ -18,6 +18,8 @@ from cellmend.types.protocol import ColumnSample, Parse, Rewrite
 
 # The share of a column that must be times, and the share of others such as 37:12 that makes it one of durations.
 LEAST_TIMES, DURATIONS = 0.7, 0.05
+# Among times with AM and PM, this many such as 14:30 show that the others without are on the 24-hour clock too.
+LEAST_AFTERNOONS = 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class TimeType:
         if times < LEAST_TIMES * sample.rows or shaped - times > DURATIONS * shaped:
             return None
         halves = any(form.half for _, form, _ in read)
-        afternoons = any(moment.hour > 12 and not form.half for moment, form, _ in read)
+        afternoons = sum(moment.hour > 12 and not form.half for moment, form, _ in read) >= LEAST_AFTERNOONS
         return cls(usual_clock((form, count) for _, form, count in read), halves and not afternoons)
 
     def value(self, text: str) -> time | None:

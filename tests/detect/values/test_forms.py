@@ -48,6 +48,8 @@ MONTHS = [day.strftime("%B") for day in DAYS]
         (FRACTIONS, {f"{number}5%": f"0.{number}5" for number in range(1, 7)}),
         (HEIGHTS, {"181 cm": "181cm", "177 centimetres": "177cm", "175": "175cm"}),
         (AGES, {"1.7K": "1700", "3K": "3000"}),
+        ([f"{int(text) * 997:,}" for text in AGES], {"12500": "12,500", "41 200": "41,200"}),
+        ([f"1{text[1:]}5" for text in FRACTIONS], {"1,5": "1.500", "1,234": "1.234"}),
         (ANSWERS, {"y": "Yes", "FALSE": "No", "1": "Yes"}),
         (MONTHS, {"Sept.": "September", "jan": "January"}),
         (["09:15", "14:30", "17:45", "08:00"] * 20, {"2:05 pm": "14:05", "12:10 AM": "00:10"}),
@@ -66,6 +68,7 @@ def test_what_reads_one_way_is_written_in_the_columns_form(usual, changes):
         (ISO, "31 April 2021", None),
         (ISO, "44300", "2021-04-14"),
         (ISO, "2021-03-4", "2021-03-04"),
+        (US, "3.4.2021", "3/4/2021"),
         (US, "25/3/2021", "3/25/2021"),
         (HEIGHTS, "6'2\"", "188cm"),
         (HEIGHTS, "1.82 m", "182cm"),
@@ -85,6 +88,8 @@ def test_what_needs_an_assumption_is_listed_and_kept(usual, text, suggestion):
         ([f"{text} days" for text in AGES], ["1 day"]),
         ([f"{text} mW" for text in AGES], ["20 MW"]),
         (ISO, ["2021-03-04 14:30", "2021", "99999"]),
+        ([day.strftime("%d %b %Y").replace("Sep", "Sept") for day in DAYS], []),
+        (AGES, ["7L"]),
         (["Y", "N"] * 50, ["T", "U"]),
         ([name[:3] if name != "September" else "Sept" for name in MONTHS], []),
     ],
@@ -127,6 +132,12 @@ def test_two_forms_with_half_the_column_each_are_asked_about():
     values = ["Yes", "No", "TRUE", "FALSE"] * 20
     assert not mended(values)
     assert len(suggested(values)) == 2
+
+
+def test_date_formats_with_half_the_column_each_are_asked_about():
+    values = [*ISO[:60], *US[60:120]]
+    assert not mended(values)
+    assert len(found(values)) == 60
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from cellmend.profile.dates import MONTH_NUMBERS, MONTHS
 from cellmend.profile.letters import layout
 from cellmend.profile.numbers import parse, shifted, written
+from cellmend.types.calendar_names import NameStyle, month_number, write_name
 from cellmend.wording import quote
 
 TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
@@ -168,7 +168,11 @@ def around_number(text: str) -> str:
     return _NUMBER.sub("#", text)
 
 
-_MONTH_NAMES = {str(number): name[:3].title() for number, name in enumerate(MONTHS, 1)}
+def _month_name(token: str) -> str | None:
+    known = token.isascii() and token.isdigit() and len(token) <= 2 and 1 <= int(token) <= 12
+    return write_name(int(token), "month", NameStyle(wide=False)) if known else None
+
+
 EDITS: dict[str, Callable[[str], str | None]] = {
     "same": lambda token: token,
     "padded": lambda token: token.zfill(2) if token.isdigit() else None,
@@ -177,8 +181,8 @@ EDITS: dict[str, Callable[[str], str | None]] = {
     "upper": lambda token: token.upper() if token.isalpha() else None,
     "lower": lambda token: token.lower() if token.isalpha() else None,
     "title": lambda token: token.title() if token.isalpha() else None,
-    "month name": lambda token: _MONTH_NAMES.get(token.lstrip("0")),
-    "month number": lambda token: str(MONTH_NUMBERS.get(token.lower(), "")) or None,
+    "month name": _month_name,
+    "month number": lambda token: str(month_number(token) or "") or None,
 }
 
 

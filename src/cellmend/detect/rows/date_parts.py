@@ -9,9 +9,10 @@ import numpy as np
 
 from cellmend.detect.context import TableContext
 from cellmend.detect.protocol import Cells, RowCheck, Signal
-from cellmend.profile.dates import MONTH_NUMBERS, DateFormat
 from cellmend.profile.table import Profile
 from cellmend.table import Bools, Column, Fix, Ints, Table
+from cellmend.types.calendar_names import month_number
+from cellmend.types.dates import DateType
 
 # Rows tried. Of these, this many and this share must agree with their date to within a day. Fewer agree by chance.
 TRIED_ROWS, LEAST_ROWS, LEAST_SHARE = 200, 16, 0.9
@@ -74,7 +75,7 @@ class SplitDate:
     """A column of dates, and those that hold its parts."""
 
     source: int
-    format: DateFormat
+    format: DateType
     parts: list[DatePart]
 
     def signals(self, chunk: Table) -> Iterator[Cells[Signal]]:
@@ -111,10 +112,10 @@ class SplitDate:
         return np.asarray(broken & ((np.abs(around[1] - held) > 1) | (held == 0) | (part.exact > EXACT)))
 
 
-def _around(column: Column, usual: DateFormat) -> dict[str, Ints]:
+def _around(column: Column, usual: DateType) -> dict[str, Ints]:
     """Each part, by [the day before, the day, the day after] and row. 0 where the cell is not a date."""
     place: dict[date | None, int] = {}
-    days = np.array([place.setdefault(usual.read(text), len(place)) for text in column.distinct()], int)[column.codes]
+    days = np.array([place.setdefault(usual.day(text), len(place)) for text in column.distinct()], int)[column.codes]
     parts = np.array(list(map(_neighbours, place)), np.int16).reshape(-1, 3, len(_NAMES))
     return {name: parts[:, :, at].T.take(days, axis=1) for at, name in enumerate(_NAMES)}
 
@@ -140,4 +141,4 @@ def _as_part(text: str) -> int:
     digits = text.removesuffix(".0")
     if digits.isascii() and digits.isdigit() and len(digits) < 5:
         return int(digits) or _NOT_A_PART
-    return MONTH_NUMBERS.get(text.lower(), _NOT_A_PART) if text else 0
+    return (month_number(text) or _NOT_A_PART) if text else 0

@@ -12,9 +12,9 @@ import numpy as np
 from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.protocol import Cells, RowCheck, Signal
 from cellmend.detect.rows.truth_discovery import ABSENT, BLANK, Reports, discover
-from cellmend.profile.dates import MONTH_NUMBERS
 from cellmend.table import Bools, Fix, Floats, Ints, Table
 from cellmend.types import ColumnSample
+from cellmend.types.calendar_names import month_number
 from cellmend.wording import quote
 
 # Reports that a thing needs on average, and the most sources. Time and memory grow with the sources.
@@ -72,7 +72,7 @@ def _named(column: ColumnContext) -> bool:
 def _periods(column: ColumnContext) -> bool:
     """Whether it seems to hold years, months or rounds, between which a value may really change."""
     texts = list(column.counts)[:10]
-    return 2 * sum(any(map(str.isdigit, text)) or text.lower() in MONTH_NUMBERS for text in texts) > len(texts)
+    return 2 * sum(any(map(str.isdigit, text)) or bool(month_number(text)) for text in texts) > len(texts)
 
 
 @dataclass(frozen=True, eq=False)

@@ -93,9 +93,8 @@ class TargetForm:
         if new.doubt and not (labelled and new.doubt in self._settled):
             name = "-".join(filter(None, (fix.name, slug(new.doubt), new.group and slug(new.group))))
             fix = fix._replace(name=name, detail=f"{fix.detail}, {new.detail}")
-            return Signal(
-                "format", f"{reason}; the suggestion rests on {new.detail}", new.text, "replacement", fix, new.doubt
-            )
+            reason += f"; the suggestion rests on {new.detail}"
+            return Signal("format", reason, new.text, "replacement", fix, new.doubt)
         if labelled or self.source == "schema":
             return Signal("format", reason, new.text, "respelling", fix, "asked")
         if self.source == "labels" and self.form != kind.form and new != rewritten(kind, parses, kind.form):
@@ -103,9 +102,8 @@ class TargetForm:
             return Signal("format", reason, new.text, "replacement", fix, "wider")
         if self.source == "tied":
             return Signal("format", reason, new.text, "replacement", fix, "tied")
-        return Signal(
-            "format", reason, new.text, "respelling", fix, "leading" if self.source == "leading" else "majority"
-        )
+        evidence = "leading" if self.source == "leading" else "majority"
+        return Signal("format", reason, new.text, "respelling", fix, evidence)
 
     def _ambiguous(self, text: str, parses: Sequence[Parse]) -> Signal | None:
         written = [rewritten(self.column.type, [parse], self.form) for parse in parses]
@@ -115,8 +113,7 @@ class TargetForm:
         return Signal("format", f"it could mean {' or '.join(map(quote, texts))}", evidence="ambiguous")
 
     def _styles(self, parses: Sequence[Parse]) -> set[Hashable]:
-        kind = self.column.type
-        return {kind.style(parse.form) if isinstance(kind, RewritingType) else parse.form for parse in parses}
+        return set(_styles(self.column.type, parses))
 
     @cached_property
     def _shown(self) -> list[tuple[Sequence[Parse], Rewrite]]:
@@ -182,8 +179,17 @@ def _taught_form(column: ColumnContext) -> Hashable | None:
 
 
 def _leading_form(column: ColumnContext) -> tuple[Hashable, Source]:
-    votes: Counter[Hashable] = Counter()
-    for text, rows in islice(column.counts.items(), VOTERS):
-        votes.update({parse.form: rows for parse in column.type.read(text)})
+    kind, votes = column.type, Counter[Hashable]()
+    voters = {text: kind.read(text) for text in islice(column.counts, VOTERS)}
+    for text, parses in voters.items():
+        votes.update(dict.fromkeys(_styles(kind, parses), column.counts[text]))
     (form, first), (_, second) = [*votes.most_common(2), (None, 0), (None, 0)][:2]
+    if isinstance(kind, RewritingType):
+        # No one text shows all of a form, so the texts in the leading style show it together.
+        texts = [(text, text) for text, parses in voters.items() if form in _styles(kind, parses)]
+        form = next((each for each in kind.forms_shown(texts) if each is not None), None)
     return form, "leading" if first > second else "tied"
+
+
+def _styles(kind: ColumnType, parses: Sequence[Parse]) -> list[Hashable]:
+    return [kind.style(parse.form) if isinstance(kind, RewritingType) else parse.form for parse in parses]
