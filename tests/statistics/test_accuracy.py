@@ -136,5 +136,5 @@ def test_true_values_are_overwritten_without_the_sorts_of_change(monkeypatch):
     table[0, "product"] += " XL"
     table[1, "product"] += "s"
     assert cellmend.clean(table).table[:2, "product"].equals(table[:2, "product"])
-    monkeypatch.setattr("cellmend.statistics.suggest.malformation", lambda *_: Malformation.PLAIN)
+    monkeypatch.setattr("cellmend.statistics.change.malformation", lambda *_: Malformation.PLAIN)
     assert not cellmend.clean(table).table[:2, "product"].equals(table[:2, "product"])

@@ -11,10 +11,12 @@ import numpy as np
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.near import pick
 from cellmend.profile.table import Profile
+from cellmend.profile.traits import Features
 from cellmend.statistics.examine import Examined
-from cellmend.statistics.malformation import Malformation, malformation
-from cellmend.statistics.weighing import Evidence
-from cellmend.table import Change, Floats
+from cellmend.statistics.malformation import SHORTEST_WORD, Malformation, malformation
+from cellmend.statistics.reasons import Doubt
+from cellmend.statistics.weighing import BLANK, Evidence
+from cellmend.table import Bools, Floats
 
 # Slips run through a column if this many of its values are malformed and likely wrong, and this share of its rare ones.
 # Lower corrects the few typos of a careful table, and risks rare true names.
@@ -24,6 +26,10 @@ CLOSED_SHARE = 0.5
 # Where this many columns have that many, they come from how the table was typed, and count in all of its columns.
 MANY_COLUMNS = 3
 LIKELY = 0.7
+# A key is firm if its dependency is this clear, and this share and number of its other rows hold the suggestion.
+FIRM_CLARITY, FIRM_SHARE, FIRM_ROWS = 0.9, 0.6, 3
+# A faint malformation with no key against it must be this many times rarer than its suggestion.
+OUTNUMBERED = 5
 # Values examined in a column. More would change the share little.
 EXAMINED = 40
 
@@ -36,14 +42,32 @@ class Slips(IntEnum):
     MOST_RARE_VALUES = 2
 
 
-def sort_of_change(found: Malformation, slips: Slips, keyed: bool, outnumbered: bool) -> Change:
-    """`keyed` says that a firm key speaks for the suggestion, and `outnumbered` that far more rows hold it."""
-    evident = {
-        Malformation.PLAIN: keyed or slips >= Slips.MANY,
-        Malformation.SLIGHT: slips >= Slips.MANY,
-        Malformation.FAINT: (keyed and slips >= Slips.MANY) or (outnumbered and slips == Slips.MOST_RARE_VALUES),
-    }
-    return "correction" if evident.get(found) else "replacement"
+def may_be_corrected(f: Features) -> Bools:
+    """By the features of some suspects' chosen candidates: those whose value is worth reading for a malformation.
+
+    A blank or a number could always be true. So could a value that another cell of its row spells out.
+    """
+    return np.asarray((f["error_type"] != BLANK) & np.isnan(f["spread"]) & ~(f["substring_gain"] < 0))
+
+
+def has_firm_key(f: Features) -> Bools:
+    firm = (f["best_dependency_clarity"] >= FIRM_CLARITY) & (f["best_dependency_share"] >= FIRM_SHARE)
+    return np.asarray(firm & (f["together"] >= FIRM_ROWS) & (f["votes_against"] == 0))
+
+
+def is_correction(doubt: Doubt, column: ColumnProfile, slips: int, keyed: bool) -> bool:
+    """`slips` says how far they run through the column, and `keyed` that a firm key speaks for the suggestion."""
+    value, truth = doubt.value, doubt.truth or ""
+    # A commoner spelling never gives way to a rarer one, and no two trade places.
+    if not (keyed or slips) or 0 < doubt.truth_rows < doubt.rows:
+        return False
+    found = malformation(value, truth, column)
+    if doubt.truth_rows == doubt.rows and malformation(truth, value, column) >= found:
+        return False
+    if found == Malformation.FAINT:
+        outnumbered = doubt.truth_rows >= OUTNUMBERED * doubt.rows and len(truth) >= SHORTEST_WORD
+        return slips >= Slips.MANY if keyed else outnumbered and slips == Slips.MOST_RARE_VALUES
+    return found == Malformation.PLAIN or (found == Malformation.SLIGHT and slips >= Slips.MANY)
 
 
 def slips_by_column(profile: Profile, sample: Examined, probability: Floats) -> dict[int, Slips]:

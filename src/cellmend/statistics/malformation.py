@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from enum import IntEnum
+from math import isnan
 
 from rapidfuzz.distance import OSA, Indel
 
@@ -41,9 +42,10 @@ class Malformation(IntEnum):
 
 
 def malformation(value: str, truth: str, column: ColumnProfile) -> Malformation:
+    if not value or not truth or placeholder(value) or value.casefold() == truth.casefold():
+        return Malformation.NONE
     typed = not isinstance(column.type, TextType)
-    number = parse([value.strip()], column.numbers.mark)[0]
-    if not value or not truth or placeholder(value) or value.casefold() == truth.casefold() or number == number:
+    if not any(map(str.isalpha, value)) and not isnan(parse([value.strip()], column.numbers.mark)[0]):
         return Malformation.NONE
     if typed and column.type.read(value):
         return Malformation.NONE

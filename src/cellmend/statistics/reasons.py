@@ -43,7 +43,7 @@ def explain(doubt: Doubt, column: ColumnProfile) -> tuple[Kind, str]:
 def _kind(doubt: Doubt, column: ColumnProfile) -> Kind:
     if doubt.absent:
         return "missing"
-    if doubt.truth is not None and doubt.number is None and skeleton(doubt.truth) == skeleton(doubt.value):
+    if doubt.near and doubt.number is None and skeleton(doubt.truth or "") == skeleton(doubt.value):
         return "format"
     if doubt.home is not None and not doubt.near:
         return "misplaced"

@@ -1,7 +1,6 @@
 """From doubtful cells to predictions: any likely suggestion, its sort of change, a fix and a reason."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
 from math import isnan
 from typing import Any
@@ -11,19 +10,19 @@ from numpy.typing import NDArray
 
 from cellmend.defaults import MIN_CONFIDENCE, MIN_PROBABILITY
 from cellmend.detect.predictions import WEAKEST, Prediction
-from cellmend.detect.protocol import Cells, Signal
+from cellmend.detect.protocol import Cells
+from cellmend.profile.column import ColumnProfile
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
-from cellmend.statistics.change import Slips, sort_of_change
+from cellmend.statistics.change import has_firm_key, is_correction, may_be_corrected
 from cellmend.statistics.examine import Examined
 from cellmend.statistics.forest import Forest
-from cellmend.statistics.malformation import SHORTEST_WORD, Malformation, malformation
 from cellmend.statistics.ranking import Choices, choices, choose
 from cellmend.statistics.reasons import Doubt, explain
 from cellmend.statistics.state import FittedState
 from cellmend.statistics.suspects import Suspects
 from cellmend.statistics.weighing import BLANK
-from cellmend.table import Bools, Change, Fix, Floats, Ints, Table
+from cellmend.table import Bools, Fix, Floats, Ints, Table
 from cellmend.wording import quote
 
 STATISTICS = "statistics"
@@ -32,11 +31,16 @@ STATISTICS = "statistics"
 LEAST_CONFIDENCE = 0.3
 # The open suggestions of a column are asked in bands of confidence, so that one answer fits all of a fix's cells.
 BANDS = {"": 0.85, "-likely": 0.6, "-doubtful": 0.0}
-# A key is evidence for a correction if its dependency is this clear, and this share and number of its other rows hold
-# the suggestion. Without a key, the suggestion must be this many times commoner than the value.
-FIRM_CLARITY, FIRM_SHARE, FIRM_ROWS, OUTNUMBERED = 0.9, 0.6, 3, 5
 # A suggestion this similar to its value is described as mending a typo.
 SIMILAR = 0.6
+
+TYPOS = Fix("typos", "Correct", "typo")
+OPEN_FIXES = (
+    Fix("replace", "Replace", "value", "that the other rows speak against"),
+    Fix("fill", "Fill", "blank", "from other rows with the same keys"),
+    Fix("guess", "Fill", "blank", "with a common value"),
+)
+FIXES = (*(fix._replace(name=fix.name + band) for fix in OPEN_FIXES for band in BANDS), TYPOS)
 
 
 def suggest(
@@ -52,73 +56,45 @@ def suggest(
     truths, dependency = best.of(listed.truths, -1), best.of(listed.best_dependency, -1)
     right[truths < 0] = 0
     near = ((best["distance"] <= 1) | (best["similarity"] > SIMILAR) | (best["reordered"] > 0)) & ~absent
-    keyed = (best["best_dependency_clarity"] >= FIRM_CLARITY) & (best["best_dependency_share"] >= FIRM_SHARE)
-    keyed &= (best["together"] >= FIRM_ROWS) & (best["votes_against"] == 0)
-
-    # A value that another cell of its row spells out is meant, however odd it looks.
-    repeated = best["substring_gain"] < 0
+    correctable, keyed = may_be_corrected(best) & (right > MIN_PROBABILITY), has_firm_key(best)
+    bands = np.argmax(right[:, None] >= np.array(list(BANDS.values())), axis=1)
 
     bounds = pairwise(np.searchsorted(doubtful, examined.starts))
     for evidence, start, (first, end) in zip(examined.columns, examined.starts, bounds, strict=False):
-        if first < end:
-            suspects, part, cells = evidence.suspects, slice(first, end), doubtful[first:end] - start
-            doubts = _doubts(
-                state, examined.chunk, suspects, cells, truths[part], dependency[part], absent[part], near[part]
-            )
-            items = _predictions(
-                state, suspects.position, doubts, keyed[part], repeated[part], wrong[part], right[part]
-            )
-            yield Cells(suspects.position, suspects.rows[cells], np.arange(len(cells)), items)
+        if first == end:
+            continue
+        suspects, part, cells = evidence.suspects, slice(first, end), doubtful[first:end] - start
+        column, slips = state.profile.columns[suspects.position], state.slips.get(suspects.position, 0)
+        doubts = _doubts(
+            state, examined.chunk, suspects, cells, truths[part], dependency[part], absent[part], near[part]
+        )
+        corrections = np.zeros(len(cells), bool)
+        for at in np.flatnonzero(correctable[part]).tolist():
+            corrections[at] = is_correction(doubts[at], column, slips, keyed[first + at])
+        fixes = absent[part] * np.array([1 if doubt.key else 2 for doubt in doubts]) * len(BANDS) + bands[part]
+        fixes[corrections & (right[part] >= MIN_CONFIDENCE)] = FIXES.index(TYPOS)
+        items = _predictions(column, doubts, corrections, fixes, wrong[part], right[part])
+        yield Cells(suspects.position, suspects.rows[cells], np.arange(len(cells)), items)
 
 
 def _predictions(
-    state: FittedState,
-    position: int,
-    doubts: Iterator[Doubt],
-    keyed: Bools,
-    repeated: Bools,
-    wrong: Floats,
-    right: Floats,
+    column: ColumnProfile, doubts: list[Doubt], corrections: Bools, fixes: Ints, wrong: Floats, right: Floats
 ) -> list[Prediction]:
-    column, slips = state.profile.columns[position], Slips(state.slips.get(position, Slips.FEW))
-
-    @cache
-    def malformed(value: str, truth: str) -> Malformation:
-        return malformation(value, truth, column)
-
-    def change(doubt: Doubt, firm_key: bool, confidence: float) -> Change:
-        # A commoner spelling never gives way to a rarer one, and no two trade places.
-        if doubt.truth is None or confidence < MIN_PROBABILITY or 0 < doubt.truth_rows < doubt.rows:
-            return "replacement"
-        found = malformed(doubt.value, doubt.truth)
-        if doubt.truth_rows == doubt.rows and malformed(doubt.truth, doubt.value) >= found:
-            return "replacement"
-        outnumbered = doubt.truth_rows >= OUTNUMBERED * doubt.rows and len(doubt.truth) >= SHORTEST_WORD
-        return sort_of_change(found, slips, firm_key, outnumbered)
-
-    @cache
-    def said(doubt: Doubt, sort: Change, band: str) -> Prediction:
-        signal = Signal(*explain(doubt, column), doubt.truth, sort, _fix(doubt, band))
-        return Prediction.of(signal, STATISTICS, column.name, 0, 0)
-
-    found = []
-    for doubt, firm_key, meant, probability, confidence in zip(
-        doubts, keyed.tolist(), repeated.tolist(), wrong.tolist(), right.tolist(), strict=True
-    ):
-        sort = "replacement" if meant else change(doubt, firm_key, confidence)
-        sure = sort == "correction" and confidence >= MIN_CONFIDENCE
-        band = "applied" if sure else next(name for name, least in BANDS.items() if confidence >= least)
-        found.append(said(doubt, sort, band)._replace(probability=probability, confidence=confidence))
-    return found
-
-
-def _fix(doubt: Doubt, band: str) -> Fix:
-    if band == "applied":
-        return Fix("typos", "Correct", "typo")
-    if doubt.absent:
-        detail = "from other rows with the same keys" if doubt.key else "with a common value"
-        return Fix(("fill" if doubt.key else "guess") + band, "Fill", "blank", detail)
-    return Fix("replace" + band, "Replace", "value", "that the other rows speak against")
+    """`fixes` are positions in FIXES."""
+    named = {at: (FIXES[at].id(column.name), FIXES[at].action(column.name)) for at in set(fixes.tolist())}
+    figures = (each.tolist() for each in (corrections, fixes, wrong, right))
+    return [
+        Prediction(
+            probability,
+            *explain(doubt, column),
+            doubt.truth,
+            confidence,
+            "correction" if correction else "replacement",
+            STATISTICS,
+            *((None, None) if doubt.truth is None else named[fix]),
+        )
+        for doubt, correction, fix, probability, confidence in zip(doubts, *figures, strict=True)
+    ]
 
 
 class _Chosen(Features):
@@ -145,25 +121,27 @@ def _doubts(
     dependency: Ints,
     absent: Bools,
     near: Bools,
-) -> Iterator[Doubt]:
+) -> list[Doubt]:
     described, values, counted = suspects.described, suspects.values[cells], suspects.counted
     texts, corrections = pick(described.texts, values), state.label_index[suspects.position].corrections
     suggestions = [described.texts[truth] if truth >= 0 else None for truth in truths.tolist()]
     rows = suspects.leave_one_out_count[cells] + 1 if counted else described.counts[values]
-    return map(
-        Doubt,
-        texts,
-        rows.tolist(),
-        [counted] * len(cells),
-        absent.tolist(),
-        [None if isnan(number) else number for number in described.numbers[values].tolist()],
-        described.traits["shape_share"][values].tolist(),
-        [chunk.names[home] if home >= 0 else None for home in suspects.home[cells].tolist()],
-        suggestions,
-        described.counts[truths].tolist(),
-        near.tolist(),
-        [corrections.get(text) == truth for text, truth in zip(texts, suggestions, strict=True)],
-        *_keys(state, chunk, suspects, suspects.rows[cells], truths, dependency),
+    return list(
+        map(
+            Doubt,
+            texts,
+            rows.tolist(),
+            [counted] * len(cells),
+            absent.tolist(),
+            [None if isnan(number) else number for number in described.numbers[values].tolist()],
+            described.traits["shape_share"][values].tolist(),
+            [chunk.names[home] if home >= 0 else None for home in suspects.home[cells].tolist()],
+            suggestions,
+            described.counts[truths].tolist(),
+            near.tolist(),
+            [corrections.get(text) == truth for text, truth in zip(texts, suggestions, strict=True)],
+            *_keys(state, chunk, suspects, suspects.rows[cells], truths, dependency),
+        )
     )
 
 
