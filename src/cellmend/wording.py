@@ -44,7 +44,7 @@ def slug(text: str) -> str:
     """A name or a value as part of a fix's id: short, safe to type in a shell, and different for different texts.
 
     >>> slug("paid"), slug("Due date"), slug("W/F")
-    ('paid', 'Due-date', 'W-F~4c9c4d')
+    ('paid', 'Due-date', 'W-F~1b113d')
     """
     if len(text) <= LONGEST_SLUG and re.fullmatch(r"\w+( \w+)*", text):
         return text.replace(" ", "-")

@@ -75,6 +75,6 @@ def test_skipped_columns_and_marks_for_missing_are_left_alone():
 def test_groups_and_the_outlook_add_up_the_findings():
     findings = decided(predicted(0, probability=1), predicted(1, probability=1), predicted(3, "", 0.8, 0.5))
     assert group_findings(findings).select("value", "cells", "applied").rows() == [("Yrok", 2, 2), ("n/a", 1, 0)]
-    totals = outlook(findings, missed=0.5)
+    totals = outlook(findings)
     assert (totals.changed, totals.suspected) == (2, 1)
-    assert (totals.expected_wrong, totals.expected_remaining) == pytest.approx((0.1, 0.1 + 0.8 + 2.8))
+    assert (totals.expected_wrong, totals.expected_remaining) == pytest.approx((0.1, 0.1 + 0.8))

@@ -11,7 +11,6 @@ def test_platt_scaling_recovers_the_slope_and_shift_of_an_overconfident_score():
     wrong = rng.random(20_000) < expit(0.2 * scores - 2)
     scaled = Calibration(1.0, np.zeros(1)).scaled(scores, columns, wrong, np.ones(20_000))
     assert (scaled.slope, scaled.shifts[0]) == pytest.approx((0.2, -2), rel=0.05)
-    assert scaled.missed == pytest.approx((scores[wrong] <= 10).mean(), abs=0.02)
 
 
 def test_a_score_that_says_nothing_gives_each_column_its_own_error_rate():

@@ -15,7 +15,6 @@ from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
 from cellmend.noise.policy import Policy
 from cellmend.noise.transformations import Transformation
-from cellmend.profile.table import Profile
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike
 from cellmend.store.archive import refusing_damage
@@ -30,13 +29,7 @@ Progress = Callable[[str], None]
 
 
 class Fitted(Predictor, Protocol):
-    """A model that estimates what it misses, and can be told the counts of another table."""
-
-    @property
-    def missed(self) -> float: ...
-
-    @property
-    def profile(self) -> Profile: ...
+    """A model that can be told the counts of another table, and given more detectors."""
 
     def meet(self, met: engine.ValueCounts, /) -> Self: ...
 

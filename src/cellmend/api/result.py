@@ -123,9 +123,9 @@ class Result:
 
     @cached_property
     def outlook(self) -> Outlook:
-        """The number of changes, how many of them are expected to be wrong, and how many errors to remain."""
+        """The number of changes, how many of them are expected to be wrong, and how many listed errors to remain."""
         figures = pl.concat(run.select("applied", "probability", "confidence") for run in self._runs)
-        return outlook(figures, self.examination.model.predictor.missed)
+        return outlook(figures)
 
     @cached_property
     def edits(self) -> pl.DataFrame:

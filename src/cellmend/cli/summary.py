@@ -62,8 +62,11 @@ def summary(result: Result, verb: str = "changed") -> Iterator[Text | str]:
         return
     more = "more " if totals.changed and totals.suspected else ""
     yield Text(f"{counted(totals.changed, 'cell')} {verb}, {totals.suspected:,} {more}suspected.", "bold")
-    wrong = f"{_about(totals.expected_wrong)} of these repairs may be wrong, and " if totals.changed else ""
-    yield f"{wrong}{_about(totals.expected_remaining)} of the table's errors probably remain.".capitalize()
+    if totals.changed:
+        yield f"Of the repairs, {_at_most(totals.expected_wrong)} may be wrong."
+    if totals.suspected:
+        yield f"Of the suspects, {_about(totals.expected_remaining - totals.expected_wrong)} should be real errors."
+    yield "cellmend cannot tell how many errors remain unnoticed."
 
 
 def fix_lines(fix: Mapping[str, Any]) -> Iterator[Text]:
@@ -127,6 +130,11 @@ def _names(names: Sequence[str]) -> str:
 
 def _name(name: str) -> str:
     return name if name.isprintable() and name.strip() and len(name) < len(shown(name)) else shown(name)
+
+
+def _at_most(expected: float) -> str:
+    """The forests' confidence leaves out the further evidence that a change needs, so it overstates the risk."""
+    return _about(expected).replace("about", "up to")
 
 
 def _about(expected: float) -> str:

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from cellmend.defaults import MIN_PROBABILITY
-
-# The model is taken to find at least this share of the errors, so that the estimate of the rest stays finite.
-LEAST_FOUND = 0.05
-
 
 @dataclass(frozen=True)
 class Outlook:
-    """Cells `changed` and only `suspected`; how many changes are likely wrong, and how many errors remain."""
+    """Cells `changed` and only `suspected`, the changes expected to be wrong, and the errors left among all of these.
+
+    Errors that were not noticed are in no figure: nothing in a table says how many there are.
+    """
 
     changed: int
     suspected: int
@@ -25,14 +23,11 @@ class Outlook:
         return self.changed + self.suspected
 
 
-def outlook(findings: pl.DataFrame, missed: float) -> Outlook:
-    """`missed` is the model's estimate of the share of errors that it does not find."""
-    applied, probability = findings["applied"], findings["probability"]
+def outlook(findings: pl.DataFrame) -> Outlook:
+    applied = findings["applied"]
     wrong = float((1 - findings["confidence"].filter(applied)).sum())
-    likely = probability > MIN_PROBABILITY
-    unfound = float(probability.filter(likely).sum()) * missed / max(1 - missed, LEAST_FOUND)
-    left = float(probability.filter(likely & ~applied).sum())
-    return Outlook(int(applied.sum()), int((~applied).sum()), wrong, wrong + left + unfound)
+    left = float(findings["probability"].filter(~applied).sum())
+    return Outlook(int(applied.sum()), int((~applied).sum()), wrong, wrong + left)
 
 
 def group_findings(findings: pl.DataFrame) -> pl.DataFrame:

@@ -13,7 +13,6 @@ from cellmend.detect.conventions import Conventions
 from cellmend.detect.label_index import index_labels
 from cellmend.detect.pipeline import Pipeline
 from cellmend.detect.predictions import WEAKEST, most_confident, to_frame
-from cellmend.engine.recall import missed_share
 from cellmend.engine.setup import DEFAULT, Setup
 from cellmend.profile.table import Profile
 from cellmend.profile.table_counts import TableCounts, ValueCounts
@@ -91,13 +90,6 @@ class FastModel:
         rows = chunk.positions(found["row"].to_numpy())
         given = pl.Series("probability", probabilities[rows, found["column"].to_numpy()], pl.Float64)
         return found.with_columns(given, confidence=pl.min_horizontal("confidence", given)).filter(given >= WEAKEST)
-
-    @cached_property
-    def missed(self) -> float:
-        """The share of this table's errors that the findings are expected to leave out."""
-        statistics = self.statistics
-        noise = statistics.state.channel.policy
-        return missed_share(statistics.sample, bool(statistics.whole), noise, self, self.table_counts.seed)
 
     def _with_detectors(self, chunk: Table, found: pl.DataFrame) -> pl.DataFrame:
         others = [cells for each in self._legacy for cells in legacy.predict(each, chunk)]

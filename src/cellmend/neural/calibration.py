@@ -1,6 +1,6 @@
 """From a network's scores to probabilities: Platt scaling, moved from the training balance to each column's rate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -15,14 +15,10 @@ BELIEF = 3.0
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The probability of an error is sigmoid(`slope` * score + `shifts`[column]).
-
-    `missed` is the share of the hold-out's errors that stayed at or below one half.
-    """
+    """The probability of an error is sigmoid(`slope` * score + `shifts`[column])."""
 
     slope: float
     shifts: Floats
-    missed: float = 0.0
 
     @classmethod
     def expected(cls, rates: Floats, alpha: float) -> Self:
@@ -38,9 +34,7 @@ class Calibration:
         def cost(by: Floats) -> float:
             return moved(by).loss(scores, columns, wrong, weights) + BELIEF / 2 * float(by @ by)
 
-        fitted = moved(minimize(cost, np.zeros(2), jac="3-point").x)
-        missed = wrong & (fitted.probabilities(scores, columns) <= 0.5)
-        return replace(fitted, missed=float(weights @ missed) / max(float(weights @ wrong), 1e-9))
+        return moved(minimize(cost, np.zeros(2), jac="3-point").x)
 
     def probabilities(self, scores: Floats, columns: Ints) -> Floats:
         return expit(self.slope * scores + self.shifts[columns])  # type: ignore[no-any-return]

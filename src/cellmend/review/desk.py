@@ -134,5 +134,4 @@ class Review:
             gc.collect()  # Drawn pages leave cycles that hold earlier models, which are large.
             examination = learn(examination, work)
             effects += (effect_of(now.examination, examination, work, len(work.taught) - len(now.learned.taught)),)
-        _ = examination.model.predictor.missed  # It is worked out on first use, which should not be in a click.
         self._publish(learned=work, examination=examination, effects=effects, queue=rows_to_teach(examination, work))

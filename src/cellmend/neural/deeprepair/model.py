@@ -64,10 +64,6 @@ class DeepRepair:
     def profile(self) -> Profile:
         return self.default.profile
 
-    @property
-    def missed(self) -> float:
-        return self.learned.detector.calibration.missed
-
     def meet(self, met: ValueCounts) -> Self:
         """The network judges every table by the counts that it was trained on."""
         return replace(self, default=self.default.meet(met))

@@ -47,10 +47,6 @@ class HoloDetect:
     def profile(self) -> Profile:
         return self.repairer.profile
 
-    @property
-    def missed(self) -> float:
-        return self.learned.detector.calibration.missed
-
     def meet(self, met: engine.ValueCounts) -> Self:
         return replace(self, repairer=self.repairer.meet(met))
 
