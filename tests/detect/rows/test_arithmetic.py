@@ -29,7 +29,9 @@ def test_the_cell_that_breaks_a_product_is_blamed(sales, column, wrong):
 
 
 @pytest.mark.parametrize(
-    "total", ["-85.48", "0.00", "76.93", "42.74", "89.48"], ids=["refund", "gift", "discount", "half price", "fee"]
+    "total",
+    ["-85.48", "0.00", "76.93", "42.74", "8.55", "89.48"],
+    ids=["refund", "gift", "sale", "half", "tenth", "fee"],
 )
 def test_a_total_that_may_be_meant_is_not_listed(sales, total):
     sales["total"][7] = total

@@ -115,15 +115,18 @@ class Equation:
             return "no number" if mistyped and any(map(str.isdigit, text)) else None
         if held[_RESULT] * result <= 0:
             return None
+        # A discount is a multiple of 5%. That of 90% looks like a slip of scale in the total.
+        share = round(20 * held[_RESULT] / result) / 20
+        discount = self.sign == "x" and 0 < share < 1 and abs(held[_RESULT] - share * result) <= 2 * self.tolerance
+        if discount and best.gain <= 0:
+            return None
         tied = any(other[:3] == best[:3] for other in solutions[1:])
         if best.slip and best.gain >= 0:
             return best.slip + ", in either cell" * tied
         if best.gain > 0 and not (best.side == _RESULT and abs(held[_RESULT]) < abs(result)):
             return "out of range"
-        share = held[_RESULT] / result
-        discount = share < 1 and abs(held[_RESULT] - round(share * 20) / 20 * result) <= 2 * self.tolerance
         factor = self.sign == "x" and best.side != _RESULT
-        return "divides evenly" if factor and best.familiar and not discount else None
+        return "divides evenly" if factor and best.familiar else None
 
     def _signal(self, solution: Solution, texts: list[str], evidence: str) -> Signal:
         a, b, c = (column.name for column in self.columns)
@@ -152,9 +155,10 @@ def _promising(numbers: Floats, tolerances: Floats) -> Iterator[tuple[str, int, 
 
 
 def _holds(sign: str, numbers: Floats, tolerance: float) -> bool:
-    """Rows with a term of 0 or a factor of 1 do not count, and the results must vary by more than their rounding."""
+    """Rows with a term near 0 or a factor of 1 do not count, and the results must vary by more than their rounding."""
     (a, b, c), operate = numbers, _OPERATIONS[sign]
-    telling = np.isfinite(numbers).all(0) & ~np.isin(numbers[:2], (0, operate.identity)).any(0)
+    idle = (np.abs(numbers[:2]) <= (tolerance if sign == "+" else 0)) | (numbers[:2] == operate.identity)
+    telling = np.isfinite(numbers).all(0) & ~idle.any(0)
     holds = telling & (np.abs(operate(a, b) - c) <= tolerance)
     varied = len(np.unique(np.round(c[holds] / tolerance / 10))) > 3
     return bool(varied and holds.sum() >= max(LEAST_ROWS, LEAST_SHARE * telling.sum()))

@@ -18,6 +18,8 @@ MOST_CATEGORIES, MOST_KEYS = 40, 12
 LEAST_ROWS = 15
 # In powers of ten: the middle 80% of most categories must span less than this, and the whole column's twice as much.
 NARROW = 0.4
+# Where more of a category's numbers are powers of ten out, they are taken to be true.
+MOST_SLIPS = 0.08
 
 
 class Ranges:
@@ -36,15 +38,14 @@ class Ranges:
             if not column.numbers.throughout or len(column.numbers.ordered) < LEAST_ROWS:
                 continue
             low, high = column.numbers.quantiles(0.1, 0.9)
-            if not 0 < low * 10 ** (2 * NARROW) < high:
+            serial = column.novelty > 0.9 and not column.places and high - low < 2 * column.size
+            if serial or not 0 < low * 10 ** (2 * NARROW) < high:
                 continue
             logs = _logs(column.read_numbers(sample.columns[target]))
             for key, held in ids.items():
                 bounds = np.full((profile.table_counts.radix(key), 2), np.nan)
                 for value in np.flatnonzero(np.bincount(held, np.isfinite(logs)) >= LEAST_ROWS):
-                    own = np.sort(logs[(held == value) & np.isfinite(logs)])
-                    bounds[value] = own[len(own) // 10], own[-1 - len(own) // 10]
-                bounds[np.diff(bounds)[:, 0] > NARROW] = np.nan
+                    bounds[value] = _bounds(logs[(held == value) & np.isfinite(logs)])
                 if np.isfinite(bounds[held, 0]).mean() > 0.5:
                     yield RowCheck(CategoryRanges(profile, key, target, bounds).signals)
                     break
@@ -63,8 +64,8 @@ class CategoryRanges:
         column, keys = self.profile.columns[self.target], chunk.columns[self.key]
         numbers = column.read_numbers(chunk.columns[self.target])
         logs, (low, high) = _logs(numbers), self.bounds[self.profile.columns[self.key].vocabulary.encode(keys)].T
-        power = np.round((low + high) / 2 - logs)
-        rows = np.flatnonzero((np.abs(power) >= 1) & (np.abs(logs + power - (low + high) / 2) <= high - low))
+        power = _powers(logs, low, high)
+        rows = np.flatnonzero(power)
         said = {}
         for row, key in zip(rows.tolist(), keys.read(rows), strict=True):
             span = " and ".join(column.numbers.write(round(10 ** bound[row], column.places)) for bound in (low, high))
@@ -78,6 +79,21 @@ class CategoryRanges:
                 evidence=evidence,
             )
         return [by_row(self.target, said)]
+
+
+def _bounds(logs: Floats) -> tuple[float, float]:
+    """NaN for a category whose range is wide, or that has a tail: many far numbers, or some that no slip explains."""
+    low, high = np.sort(logs)[[len(logs) // 10, -1 - len(logs) // 10]]
+    far, slips = np.abs(logs - (low + high) / 2) > NARROW, _powers(logs, low, high) != 0
+    tailed = slips.mean() > MOST_SLIPS or 2 * (far & ~slips).sum() > slips.sum() > 0
+    return (np.nan, np.nan) if high - low > NARROW or tailed else (low, high)
+
+
+def _powers(logs: Floats, low: Floats, high: Floats) -> Floats:
+    """The power of ten that brings each number close to its bounds, or 0."""
+    middle = (low + high) / 2
+    power = np.round(middle - logs)
+    return np.where(np.abs(logs + power - middle) <= high - low, power, 0)
 
 
 def _logs(numbers: Floats) -> Floats:
