@@ -62,7 +62,7 @@ def signals(messy: MessyTable, detector: Detector) -> Iterator[tuple[int, Signal
             ]
         else:
             column = pipeline.columns[check.column]
-            before = [each for each in column.checks if each.calibration.detector != detector.name]
+            before = column.checks[: [each.check for each in column.checks].index(check)]
             new = replace(column, checks=before, counted={}, fitted={}).respelt(set(values[check.column]))
             texts = [new.get(text, text) for text in values[check.column]]
             found = check.signals(list(filter(None, dict.fromkeys(texts))))

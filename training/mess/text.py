@@ -29,7 +29,7 @@ def damaged(rng: random.Random) -> MessyTable:
     rows, dirty, clean = rng.choice([30, 100, 200]), {}, {}
     for at, damage in enumerate(DAMAGE):
         share, truth = rng.choice([0.02, 0.1, 0.3]), words_column(rng, rows)
-        if damage(rng, "é") == "\ufffd":
+        if damage(rng, "é").strip() != "é":
             truth = skewed(rng, names(rng, 30, "name", "city", locale=rng.choice(["fr_FR", "es_ES", "sv_SE"])), rows)
         if at == len(DAMAGE) - 1:
             truth = [rng.choice(["O'", "D'", ""]) + name for name in skewed(rng, names(rng, 40, "last_name"), rows)]

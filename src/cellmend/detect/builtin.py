@@ -8,8 +8,12 @@ from cellmend.detect.rows.ranges import Ranges
 from cellmend.detect.rows.repeats import Repeats
 from cellmend.detect.rows.sources import Sources
 from cellmend.detect.values.blanks import Blanks
+from cellmend.detect.values.clusters import Clusters
 from cellmend.detect.values.forms import Forms
+from cellmend.detect.values.lists import Lists
+from cellmend.detect.values.reference import Reference
 from cellmend.detect.values.scale import WrongScale
+from cellmend.detect.values.spelling import Spelling
 from cellmend.detect.values.text import Text
 
 # They run in this order. A check of values sees the sure changes of those before it.
@@ -19,6 +23,10 @@ DETECTORS: tuple[Detector, ...] = (
     Conversions(),
     Forms(),
     WrongScale(),
+    Reference(),
+    Clusters(),
+    Lists(),
+    Spelling(),
     Arithmetic(),
     DateParts(),
     Ranges(),

@@ -12,9 +12,6 @@ from typing import Any, Self
 
 from cellmend.detect.conventions.codes import lost_zeros, separators
 from cellmend.detect.conventions.convention import SURE, Check, Convention
-from cellmend.detect.conventions.shortened import abbreviations, truncations
-from cellmend.detect.conventions.spelling import misspelt_words
-from cellmend.detect.conventions.twins import case_twins, punctuation_twins
 from cellmend.detect.label_index import LabelIndex
 from cellmend.detect.legacy import Opinion, Opinions, by_value
 from cellmend.profile.table import Profile
@@ -22,13 +19,8 @@ from cellmend.table import Table
 
 # The first that has an opinion of a value is heard.
 CONVENTIONS: tuple[Callable[[Convention], Check | None], ...] = (
-    case_twins,
     lost_zeros,
-    punctuation_twins,
     separators,
-    truncations,
-    misspelt_words,
-    abbreviations,
 )
 
 

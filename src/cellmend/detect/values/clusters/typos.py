@@ -1,0 +1,121 @@
+"""Spellings that are a commoner one with a word mistyped."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rapidfuzz.distance import OSA
+
+from cellmend.detect.values.clusters.spellings import Link, Spellings
+from cellmend.detect.values.slips import (
+    TECHNICAL,
+    VOWELS,
+    is_everyday,
+    is_inflection,
+    is_non_word,
+    is_own_word,
+    share,
+    slip,
+)
+from cellmend.profile.letters import LONGEST, Letters
+from cellmend.profile.lexicon import english, foreign
+from cellmend.profile.near import NearIndex
+
+# Shorter texts are one slip from too many others. A word of a longer text may have three letters.
+SHORTEST = 5
+# A word this long may hold two slips.
+TWO_SLIPS = 9
+# How many times commoner a name must be than its misspelling. Lower takes more rare names for slips.
+NAME_LEAD = 5
+# The same where the rare spelling is made of real words, as Principle Attorney is.
+WORD_LEAD = 100
+# The same where the slip could as well be another word: a short one, a foreign one, or a name with one other letter.
+WIDE_LEAD = 25
+# With this many letters, two names do not come within one slip of each other by chance.
+LONG_NAME = 14
+NEIGHBOURS = 4
+# Up to this many pairs are compared directly, which costs less than an index.
+FEW_PAIRS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Typos:
+    spellings: Spellings
+
+    @cached_property
+    def _usual(self) -> list[str]:
+        counts = self.spellings.counts
+        return (
+            [] if self.spellings.coded else [text for text in counts if counts[text] > 1 and 3 <= len(text) < LONGEST]
+        )
+
+    @cached_property
+    def _index(self) -> NearIndex:
+        return NearIndex.of(Letters.of(self.spellings.fold(self._usual)))
+
+    def links(self, texts: Sequence[str]) -> dict[str, Link]:
+        if not self._usual:
+            return {}
+        counts, most = self.spellings.counts, self.spellings.counts[self._usual[0]]
+        texts = [text for text in texts if counts.get(text, 1) < most and len(text) >= SHORTEST]
+        keys, usual_keys = self.spellings.fold(texts), self.spellings.fold(self._usual)
+        if len(texts) * len(self._usual) <= FEW_PAIRS:
+            pairs = [(at, other) for at in range(len(texts)) for other in range(len(self._usual))]
+        else:
+            asked, found = self._index.neighbours(Letters.of(keys), NEIGHBOURS)
+            pairs = list(zip(asked.tolist(), found.tolist(), strict=True))
+        candidates = defaultdict(list)
+        for at, other in pairs:
+            text, usual = texts[at], self._usual[other]
+            near = counts[usual] > counts.get(text, 1) and 0 < OSA.distance(keys[at], usual_keys[other]) <= 2
+            if near and (link := self._link(text, usual, keys[at].split(), usual_keys[other].split())):
+                candidates[text].append(link)
+        links = {text: link for text, each in candidates.items() if (link := self._choose(each))}
+        return {text: link for text, link in links.items() if link.usual not in links}
+
+    def _choose(self, links: list[Link]) -> Link | None:
+        """A text that is near two usual spellings may be either, unless one is rare enough to be a slip itself."""
+        first, *others = links
+        return first if all(self.spellings.lead(first.usual, other.usual) >= WIDE_LEAD for other in others) else None
+
+    def _link(self, text: str, usual: str, own: list[str], other: list[str]) -> Link | None:
+        differing = [pair for pair in zip(own, other, strict=False) if pair[0] != pair[1]]
+        if len(own) != len(other) or len(differing) != 1:
+            return None
+        word, truth = differing[0]
+        if not (word.isalpha() and truth.isalpha()) or min(len(word), len(truth)) < 3 or VOWELS.isdisjoint(truth):
+            return None
+        if set(word + truth) <= set("ivxl") or (relation := self.spellings.relation(text, usual)) == "apart":
+            return None
+        judged = self._evidence(word, truth, self.spellings.lead(usual, text), usual, relation == "same")
+        return judged and Link(
+            usual, "a slip in one word", judged[0], "correction" if judged[1] else "replacement", "typo"
+        )
+
+    def _evidence(self, word: str, truth: str, lead: float, usual: str, same_row: bool) -> tuple[str, bool] | None:
+        """The sort of evidence that a word is mistyped, and whether the word then cannot be true."""
+        spellings, phrase = self.spellings, " " in usual
+        if OSA.distance(word, truth) > 1:
+            likely = len(truth) >= TWO_SLIPS and lead >= NAME_LEAD and not share(word) and is_everyday(truth)
+            return ("two slips", False) if likely else None
+        everyday = is_everyday(truth)
+        if is_own_word(word, truth) or (not (everyday and lead >= WIDE_LEAD) and foreign([word])):
+            unlikely_word = spellings.places or (phrase and not is_inflection(word, truth))
+            likely = (same_row and lead >= NAME_LEAD) or (lead >= WORD_LEAD and unlikely_word)
+            return ("real word", False) if likely and not spellings.people else None
+        if is_inflection(word, truth):
+            return ("ending", False) if lead >= NAME_LEAD and (spellings.places or share(truth) >= TECHNICAL) else None
+        if everyday and not spellings.people and (len(truth) >= SHORTEST or lead >= WIDE_LEAD):
+            return ("word", True) if is_non_word(word, truth) else ("listed word", False)
+        if len(truth) <= SHORTEST and (not share(truth) or len(word) < 4):
+            return None  # An acronym, or a name that has many neighbours.
+        by_chance = len(usual) < LONG_NAME and spellings.singles > 2 * spellings.counts[usual]
+        clear = lead >= NAME_LEAD and not by_chance and word not in english().shares
+        if slip(truth, word) in ("sound", "doubling", "ending") or (spellings.people and not same_row):
+            if same_row or (spellings.places and clear):
+                return ("variant of a name", False)
+            return ("name in doubt", False) if clear and slip(truth, word) in ("swap", "neighbour") else None
+        if same_row or (clear and word[0] == truth[0] and (slip(truth, word) != "other" or lead >= WIDE_LEAD)):
+            return "name", True
+        return None if by_chance and not spellings.places else ("name in doubt", False)
