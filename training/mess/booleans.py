@@ -18,10 +18,19 @@ def spellings(rng: random.Random) -> MessyTable:
     return MessyTable({"answer": dirty}, {"answer": [wanted[answer] for answer in answers]}, checked)
 
 
+def merged_sources(rng: random.Random) -> MessyTable:
+    """Several files were joined, and none has half of the rows. The largest sets the form."""
+    sources = rng.sample([PAIRS[0], PAIRS[1], PAIRS[3], PAIRS[4], PAIRS[6]], 3)
+    sizes = (rng.randint(70, 90), rng.randint(50, 65), rng.randint(45, 60))
+    cells = [(pair, rng.random() < 0.5) for pair, size in zip(sources, sizes, strict=True) for _ in range(size)]
+    dirty, clean = [pair[answer] for pair, answer in cells], [sources[0][answer] for _, answer in cells]
+    return MessyTable({"answer": dirty}, {"answer": clean})
+
+
 def lookalikes(rng: random.Random) -> MessyTable:
     texts = rng.choice(("Y N T U", "Y N F", "0 1 2 No", "F M T", "N S Y", "Yes No Maybe 1 2 3", "T F N P")).split()
     column = rng.choices(texts, [30, 20, *[1] * (len(texts) - 2)], k=200)
     return MessyTable({"status": column}, {"status": column})
 
 
-GENERATORS = (spellings, lookalikes)
+GENERATORS = (spellings, merged_sources, lookalikes)

@@ -110,6 +110,14 @@ class NumberSurvey:
         return Counter(form.mark is not None or is_currency(form.unit) for form in forms)
 
     @cached_property
+    def multiples_fit(self) -> bool:
+        """Whether the smaller numbers with a multiple are near the plain ones. 12K among numbers up to 90 is a code."""
+        sizes: dict[bool, list[Decimal]] = {True: [], False: [Decimal(0)]}
+        for amount, form, _ in self.by_unit.get(self.unit, ()):
+            sizes[bool(form.multiple)].append(abs(amount))
+        return min(sizes[True], default=0) <= max(sizes[False]) * SIZE_SLACK
+
+    @cached_property
     def _sizes(self) -> dict[str, list[Decimal]]:
         """By unit, the sizes of the numbers that cannot have been misread, or of all if those are few."""
         found = {}

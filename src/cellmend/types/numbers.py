@@ -177,7 +177,10 @@ class NumberType:
             new = new._replace(places=places)
         text = write_numeral(amount, new)
         if not doubt and form.places is not None and write_numeral(amount, new._replace(places=None)) != text:
-            doubt = ("decimals" if amount % 1 else "whole", "changing the zeros after the decimal mark")
+            doubt = (
+                "whole" if amount == amount.to_integral() else "decimals",
+                "changing the zeros after the decimal mark",
+            )
         return Rewrite(text, *doubt) if text else None
 
     def _doubt(self, amount: Decimal, own: NumberForm, form: NumberForm) -> tuple[str, ...]:
@@ -186,8 +189,9 @@ class NumberType:
         if own.negative == "{}-" != form.negative and not 0 < places_of(amount) <= survey.most_places:
             return _SIGN_DOUBT
         letter = len(own.multiple.strip()) == 1 and not form.multiple
-        if letter and not survey.multiples[True] and survey.multiples.total() < UNIT_ROWS:
-            return "multiple", "taking the letter for thousands, millions or billions"
+        common = survey.multiples.total() >= UNIT_ROWS and survey.multiples_fit
+        if letter and not survey.multiples[True] and not common:
+            return "multiple" if survey.multiples_fit else "letter", "taking the letter for a thousand or more"
         # Thousands that are marked as in the column's own convention cannot be misread. "1,2" could be two answers.
         foreign = own.mark not in (None, survey.mark) or own.group not in (None, "", ".", ",", LAKH, survey.form.group)
         listed = own.mark not in (None, survey.mark) and not survey.most_places and places_of(amount)

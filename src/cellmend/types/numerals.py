@@ -163,8 +163,9 @@ def write_numeral(amount: Decimal, form: NumberForm) -> str | None:
     '(1.234,50 €)'
     """
     if form.feet:
-        feet, inches = divmod(amount, 12)
-        return f"{feet:.0f}{form.feet}{inches:.0f}{form.suffix}" if 0 < feet < 10 and not inches % 1 else None
+        if not 12 <= amount < 120 or amount != amount.to_integral():
+            return None
+        return f"{int(amount) // 12}{form.feet}{int(amount) % 12}{form.suffix}"
     size, multiple = amount.copy_abs(), "" if form.multiple == EXPONENT else form.multiple
     if multiple:
         size = EXACT.normalize(EXACT.scaleb(size, -_MONEY_MULTIPLES[multiple.strip(" .\xa0\u202f")]))

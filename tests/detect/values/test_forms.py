@@ -98,6 +98,10 @@ def test_true_values_that_look_like_another_form_are_left_alone(usual, rare):
     assert found([*usual, *rare]).filter(detector="forms").is_empty()
 
 
+def test_letters_after_small_numbers_are_not_taken_for_multiples():
+    assert not mended([*AGES, "81M", "73B", "12K", "5M", "40B", "14K"])
+
+
 def test_two_currencies_are_never_dropped():
     assert not mended([*SALES, *(f"{sign}{number}00.00" for sign in "$€" for number in range(1, 7))])
 
@@ -141,7 +145,15 @@ def test_date_formats_with_half_the_column_each_are_asked_about():
 
 
 @pytest.mark.parametrize(
-    "generator", [booleans.spellings, dates.times, dates.periods, quantities.locales, quantities.percentages]
+    "generator",
+    [
+        booleans.spellings,
+        booleans.merged_sources,
+        dates.times,
+        dates.periods,
+        quantities.locales,
+        quantities.percentages,
+    ],
 )
 def test_mixed_forms_are_fixed_without_harm(generator):
     def unlabelled(rng):
@@ -150,6 +162,13 @@ def test_mixed_forms_are_fixed_without_harm(generator):
     result = outcome(unlabelled)
     assert result.fixed > 0.85 and not result.harmed
     assert outcome(unlabelled, disable=["forms"]).fixed < 0.6
+
+
+@pytest.mark.parametrize("generator", [*quantities.GENERATORS[:5], *dates.GENERATORS[:3]])
+def test_a_second_run_changes_nothing(generator):
+    for seed in range(3):
+        once = cellmend.clean(pl.DataFrame(generator(random.Random(seed)).dirty), disable=["statistics"]).table
+        assert cellmend.clean(once, disable=["statistics"]).table.equals(once)
 
 
 @pytest.mark.parametrize("generator", [booleans.lookalikes, dates.true_dates, quantities.true_numbers])
