@@ -13,7 +13,7 @@ from cellmend.neural.holodetect.representation import EMBEDDED, WIDE, Representa
 from cellmend.neural.pool import CORRECT, UNKNOWN, WRONG, Pool
 from cellmend.neural.spoiler import Spoiler
 from cellmend.neural.training import LabelIndex
-from cellmend.noise.policy import Policy
+from cellmend.noise.policy import NoisePolicy
 from cellmend.table import Bools
 
 REPRESENTATIONS = (*EMBEDDED, *WIDE, "column", "co-occurrence", "violations")
@@ -73,7 +73,7 @@ def _prepare(
     spoiler = Spoiler.learn(trial.table_counts, () if noise == "random" else pool.examples)
     if noise != "no policy":
         return prepare(representation, pool, spoiler.spoil, alpha, rng)
-    uniform = Policy(dict.fromkeys(spoiler.policy.probabilities, 1.0), {})
+    uniform = NoisePolicy(dict.fromkeys(spoiler.policy.probabilities, 1.0), {})
     return prepare(representation, pool, lambda column, text, rng: uniform.spoil(text, rng), alpha, rng)
 
 

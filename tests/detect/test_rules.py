@@ -88,7 +88,7 @@ def test_a_rule_that_fails_for_one_kind_of_row_is_doubtful_even_if_the_model_is_
 def test_a_true_rule_on_a_dirty_table_is_believed():
     table = people(*((row, CITY, f"cxty{row}") for row in range(40)))
     ruled, found = judge(["zip -> city"], table, *((row, CITY, 0.9, "typo", None) for row in range(38)))
-    assert ruled.standings[0].doubt is None and len(found) == 40
+    assert ruled.assessments[0].doubt is None and len(found) == 40
 
 
 def test_a_cell_labelled_correct_counts_against_the_rule_it_breaks():

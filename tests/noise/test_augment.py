@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from cellmend.noise.augment import augment
-from cellmend.noise.policy import Policy
+from cellmend.noise.policy import NoisePolicy
 
 CORRECT = ["cat", "dog", "bat", "emu"] * 25
 
 
 def run(examples, wrong, alpha, correct=CORRECT):
-    policy = Policy.learn(examples)
+    policy = NoisePolicy.learn(examples)
     return augment(correct, wrong, lambda i, rng: policy.spoil(correct[i], rng), alpha, np.random.default_rng(0))
 
 

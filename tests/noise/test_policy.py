@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from cellmend.noise.policy import Policy
+from cellmend.noise.policy import NoisePolicy
 
-POLICY = Policy.learn([("60612", "6061x2"), ("a", "b"), ("a", "b")])
+POLICY = NoisePolicy.learn([("60612", "6061x2"), ("a", "b"), ("a", "b")])
 
 
 def draws(policy, value):
@@ -27,7 +27,7 @@ def test_draws_follow_the_distribution_and_reach_every_position():
 
 
 def test_a_value_that_no_transformation_fits_is_not_spoiled():
-    assert set(draws(Policy.learn([("a", "b")]), "zz")) == set(draws(Policy.learn([]), "a")) == {None}
+    assert set(draws(NoisePolicy.learn([("a", "b")]), "zz")) == set(draws(NoisePolicy.learn([]), "a")) == {None}
 
 
 @pytest.mark.parametrize(
@@ -40,4 +40,4 @@ def test_a_value_that_no_transformation_fits_is_not_spoiled():
     ],
 )
 def test_edits_land_where_the_examples_put_them(example, value, expected):
-    assert set(draws(Policy.learn([example]), value)) == expected
+    assert set(draws(NoisePolicy.learn([example]), value)) == expected

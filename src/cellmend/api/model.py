@@ -13,7 +13,7 @@ from cellmend.decide.unseen import UnseenCategoryGuard
 from cellmend.detect.predictions import Predictor
 from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
-from cellmend.noise.policy import Policy
+from cellmend.noise.policy import NoisePolicy
 from cellmend.noise.transformations import Transformation
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike
@@ -83,7 +83,7 @@ class Model:
         from cellmend.neural.pool import Pool, randomness
 
         pool = Pool.gather(self.table_counts, self.labels, self.checked, randomness(self.table_counts))
-        return Policy.learn((example.truth, example.value) for example in pool.examples).given(value)
+        return NoisePolicy.learn((example.truth, example.value) for example in pool.examples).given(value)
 
     def closest(
         self, value: str, n: int = 5, by: Literal["context", "spelling"] | None = None

@@ -12,9 +12,9 @@ from cellmend.detect.predictions import Predictor, most_confident
 from cellmend.detect.protocol import Signal
 from cellmend.profile.table_counts import Chunks
 from cellmend.rules import Rule
+from cellmend.rules.assessment import Assessment, assess
 from cellmend.rules.conflicts import breaks
 from cellmend.rules.nearest import nearest_listed
-from cellmend.rules.standing import Standing, weigh
 from cellmend.rules.survey import survey
 from cellmend.table import CELL, PREDICTIONS, Column, Fix, Labels, Table
 
@@ -35,20 +35,20 @@ MISSPELLINGS = ["typo", "format", "missing", "outlier"]
 
 @dataclass(frozen=True, eq=False)
 class Ruled:
-    """A model together with the rules' standing on the table being cleaned."""
+    """A model together with each rule's assessment on the table being cleaned."""
 
     model: Predictor
-    standings: tuple[Standing, ...]
+    assessments: tuple[Assessment, ...]
     labels: Labels
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(note for standing in self.standings for note in standing.notes)
+        return tuple(note for assessment in self.assessments for note in assessment.notes)
 
     @property
     def violations(self) -> int:
         """Rows at fault, added up over every rule, doubtful or not."""
-        return sum(standing.violations for standing in self.standings)
+        return sum(assessment.violations for assessment in self.assessments)
 
     def predict(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
         predictions = self.restrained(chunk, counted)
@@ -58,15 +58,15 @@ class Ruled:
     def restrained(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
         """The model's predictions, less what the rules about one row forbid."""
         predictions = self.model.predict(chunk, counted)
-        for standing in self.standings:
-            if not standing.doubt and not standing.rule.paired:
-                predictions = _restrain(predictions, standing.rule, chunk)
+        for assessment in self.assessments:
+            if not assessment.doubt and not assessment.rule.paired:
+                predictions = _restrain(predictions, assessment.rule, chunk)
         return predictions
 
     def charges(self, chunk: Table, predictions: pl.DataFrame) -> pl.DataFrame | None:
         """The cells that the believed rules blame, each with the `grade` under which its reliability is measured."""
-        broken = [each for each in self.standings if each.violations and not each.doubt]
-        charges = [_charges(standing, chunk).with_columns(rule=at) for at, standing in enumerate(broken)]
+        broken = [each for each in self.assessments if each.violations and not each.doubt]
+        charges = [_charges(assessment, chunk).with_columns(rule=at) for at, assessment in enumerate(broken)]
         return _graded(_choose_cells(pl.concat(charges), predictions, self.labels)) if charges else None
 
 
@@ -74,8 +74,8 @@ def with_rules(
     model: Predictor, rules: Sequence[Rule], chunks: Chunks, labels: Labels = (), counted: bool = True
 ) -> Ruled:
     """Count the rules' violations in a table and decide which rules to believe."""
-    standings = weigh(survey(rules, chunks), chunks, labels, lambda rows: model.predict(rows, counted))
-    return Ruled(model, standings, labels)
+    assessments = assess(survey(rules, chunks), chunks, labels, lambda rows: model.predict(rows, counted))
+    return Ruled(model, assessments, labels)
 
 
 def _restrain(predictions: pl.DataFrame, rule: Rule, chunk: Table) -> pl.DataFrame:
@@ -97,9 +97,9 @@ def _restrain(predictions: pl.DataFrame, rule: Rule, chunk: Table) -> pl.DataFra
     return predictions.remove(pl.lit(listed), pl.col("column") == rule.likeliest, pl.col("kind").is_in(MISSPELLINGS))
 
 
-def _charges(standing: Standing, chunk: Table) -> pl.DataFrame:
+def _charges(assessment: Assessment, chunk: Table) -> pl.DataFrame:
     """One line for each cell of each row at fault, with what the rule would say were that cell the wrong one."""
-    rule, faults = standing.rule, standing.survey.faults(chunk)
+    rule, faults = assessment.rule, assessment.survey.faults(chunk)
     at, blame = faults["at"].to_numpy(), pl.col("blame")
     faults = faults.with_columns(row=chunk.rows[at].astype(np.int64), twin=False)
     if rule.valid_values:
@@ -129,7 +129,7 @@ def _charges(standing: Standing, chunk: Table) -> pl.DataFrame:
             broken=pl.lit(f"breaks the rule {rule.title}"),
             evidence="evidence",
             offer=pl.when(pl.lit(likeliest)).then("usual"),
-            confirms=(blame >= CLEAR) & (standing.proven or not rule.paired),
+            confirms=(blame >= CLEAR) & (assessment.proven or not rule.paired),
             sure_fix=pl.lit(OBEY.id(name)),
             doubtful_fix=pl.lit(MAY_OBEY.id(name)),
             rule_action=pl.lit(OBEY.action(name)),

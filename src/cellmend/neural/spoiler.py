@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from cellmend.noise.policy import Policy
+from cellmend.noise.policy import NoisePolicy
 from cellmend.profile.letters import LONGEST
 from cellmend.profile.table_counts import TableCounts
 from cellmend.profile.vocabulary import Vocabulary
@@ -43,8 +43,8 @@ class Spoiler:
     vocabularies: tuple[Vocabulary, ...]
     bounds: tuple[Floats, ...]
     kinds: Floats
-    policy: Policy
-    policies: tuple[Policy, ...]
+    policy: NoisePolicy
+    policies: tuple[NoisePolicy, ...]
     own_shares: Floats
 
     @classmethod
@@ -62,8 +62,8 @@ class Spoiler:
             table_counts.vocabularies,
             tuple(np.cumsum(each.counts) / each.counts.sum() for each in table_counts.vocabularies),
             kinds / kinds.sum(axis=1, keepdims=True),
-            Policy.learn(edit for listed in edits for edit in listed),
-            tuple(map(Policy.learn, edits)),
+            NoisePolicy.learn(edit for listed in edits for edit in listed),
+            tuple(map(NoisePolicy.learn, edits)),
             seen[:, EDIT] / (seen[:, EDIT] + LIKE_THE_TABLE),
         )
 

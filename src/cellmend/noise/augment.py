@@ -8,7 +8,7 @@ import numpy as np
 Spoil = Callable[[int, np.random.Generator], str | None]
 
 # Draws allowed for each error wanted. The paper's loop never ends when the policy applies to no value.
-PATIENCE = 20
+DRAWS_PER_ERROR = 20
 
 
 def errors_wanted(correct: int, wrong: int, alpha: float) -> int:
@@ -28,7 +28,7 @@ def augment(
     """Return (index into `correct`, spoiled text) pairs. `wrong` counts the real errors in the training set."""
     wanted = errors_wanted(len(correct), wrong, alpha)
     made: list[tuple[int, str]] = []
-    for _ in range(PATIENCE * wanted):
+    for _ in range(DRAWS_PER_ERROR * wanted):
         index = int(rng.random() * len(correct))
         spoiled = spoil(index, rng)
         if spoiled is not None and spoiled != correct[index]:

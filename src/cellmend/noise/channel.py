@@ -8,7 +8,7 @@ from typing import Self
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from cellmend.noise.policy import Policy
+from cellmend.noise.policy import NoisePolicy
 from cellmend.noise.transformations import Transformation
 
 # Longer pieces than this belong to one example, and say nothing of other values.
@@ -41,12 +41,12 @@ def manner(old: str, new: str) -> Manner:
 
 @dataclass(frozen=True, eq=False)
 class Channel:
-    """`edits` is the policy's distribution over its short transformations, and `marks` over what they leave behind.
+    """`edits` is the policy's distribution over its short transformations, and `marks` over the texts they insert.
 
     `manners` gives the share of the examples that were spoiled in each way, whatever the characters.
     """
 
-    policy: Policy
+    policy: NoisePolicy
     examples: int
     edits: dict[Transformation, float]
     marks: dict[str, float]
@@ -55,7 +55,7 @@ class Channel:
     @classmethod
     def learn(cls, examples: Sequence[tuple[str, str]]) -> Self:
         """Learn from (truth, value) pairs."""
-        policy = Policy.learn(examples)
+        policy = NoisePolicy.learn(examples)
         short = {
             edit: probability
             for edit, probability in policy.probabilities.items()
@@ -73,6 +73,6 @@ class Channel:
 
     @cached_property
     def edit_patterns(self) -> list[Transformation]:
-        """The edits that leave a mark often enough to be worth undoing, commonest first."""
+        """The edits that insert their text often enough to be worth undoing, commonest first."""
         least = max(EDIT_PATTERN_SHARE, EDIT_PATTERN_EXAMPLES / (self.examples + EDIT_PATTERN_EXAMPLES) / 2)
         return [edit for edit in self.edits if edit.new and self.marks[edit.new] > 4 * least][:MOST_EDIT_PATTERNS]

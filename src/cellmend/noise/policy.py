@@ -14,13 +14,13 @@ Placement = Literal["anywhere", "everywhere", "start", "end"]
 
 
 @dataclass(frozen=True)
-class Policy:
+class NoisePolicy:
     """A noisy channel learned from examples of errors.
 
     The paper applies a transformation once, at a random place. Real noise often hits every occurrence, or one end
     of the text, so `placements` keeps what each example did when it had a choice of places.
 
-    >>> policy = Policy.learn([("10018", "x00x8"), ("cat", "cot")])
+    >>> policy = NoisePolicy.learn([("10018", "x00x8"), ("cat", "cot")])
     >>> policy.given("131")
     {Transformation(old='1', new='x'): 1.0}
     >>> policy.spoil("131", np.random.default_rng(0))

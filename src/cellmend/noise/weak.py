@@ -13,13 +13,13 @@ from cellmend.table import Bools, Floats, Ints, Table
 # The paper's threshold: the examples must be precise, and need not be many.
 ACCEPT = 0.9
 # Naive Bayes multiplies what loosely related columns say until it is sure of anything. So the best predictor of a
-# column is always heard, and others only if they agree with it this often. Lower finds more, and more that is false.
+# column is always used, and others only if they agree with it this often. Lower finds more, and more that is false.
 AGREEMENT = 0.6
 # More context columns outvote an error in one of them, and cost time.
 CONTEXTS = 4
-# The commonest values beside each context value are scored one by one, and all others as a lump.
+# The commonest values beside each context value are scored one by one, and all others together.
 CANDIDATES = 3
-# Rows' worth of belief that a value can stand beside any other, for a column that predicts nothing. It falls to
+# The pseudo-count of rows in which a value stands beside any other, for a column that predicts nothing. It falls to
 # one row as agreement becomes perfect. More keeps loose dependencies from deciding.
 SMOOTHING = 60
 # Rows added to each value's count in P(context | value). Without them a typo seen once, which predicts its row
@@ -28,7 +28,7 @@ DAMPING = 30
 # Cell comparisons spent on choosing context columns, which is what grows with the square of a table's width.
 COMPARISONS, FEWEST_PAIRS = 30_000_000, 50
 # Pairs of rows added as disagreeing, which keep a column with hardly any repeats from looking like a key.
-DOUBTERS = 5
+PRIOR_DISAGREEMENTS = 5
 # Accidents are scattered. If repairs hit this share of the rows with some value in another column, and this many
 # rows, those rows are a group with values of its own. Lower also spares a source that is often wrong.
 GROUP_SHARE, GROUP_ROWS = 0.8, 5
@@ -79,10 +79,12 @@ def agreements(codes: Ints) -> Floats:
     agreement = np.zeros((width, width))
     for column, keys in enumerate(codes.T):
         order = np.argsort(keys, kind="stable")
-        twins = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
-        twins = twins[:: len(twins) // pairs + 1]
-        agreed = (codes[order[twins]] == codes[order[twins + 1]]).sum(axis=0)
-        agreement[column] = (agreed - chance * len(twins)) / ((len(twins) + DOUBTERS) * np.maximum(1 - chance, 1e-9))
+        matches = np.flatnonzero(keys[order[1:]] == keys[order[:-1]])
+        matches = matches[:: len(matches) // pairs + 1]
+        agreed = (codes[order[matches]] == codes[order[matches + 1]]).sum(axis=0)
+        agreement[column] = (agreed - chance * len(matches)) / (
+            (len(matches) + PRIOR_DISAGREEMENTS) * np.maximum(1 - chance, 1e-9)
+        )
     np.fill_diagonal(agreement, -np.inf)
     return agreement
 
@@ -99,10 +101,10 @@ def _impute(codes: Ints, contexts: list[Ints], smoothing: Floats) -> tuple[Ints,
     counts = np.bincount(codes)
     size = len(counts)
     joints = [Tally.of(context.astype(np.int64) * size + codes) for context in contexts]
-    leaders = [_leaders(joint, size, context) for joint, context in zip(joints, contexts, strict=True)]
-    rows = np.flatnonzero(np.any([leader[:, 0] != codes for leader in leaders], axis=0))
+    commonest = [_commonest_beside(joint, size, context) for joint, context in zip(joints, contexts, strict=True)]
+    rows = np.flatnonzero(np.any([each[:, 0] != codes for each in commonest], axis=0))
     own = codes[rows, None]
-    candidates = np.sort(np.hstack([own, *(leader[rows] for leader in leaders)]), axis=1)
+    candidates = np.sort(np.hstack([own, *(each[rows] for each in commonest)]), axis=1)
 
     # P(v) * prod P(context | v), each factor divided by P(context), with the cell's own row left out of all counts.
     seen = counts[candidates] - (candidates == own)
@@ -113,17 +115,17 @@ def _impute(codes: Ints, contexts: list[Ints], smoothing: Floats) -> tuple[Ints,
         wanted = context[rows, None].astype(np.int64) * size + candidates
         beside = joint.get(wanted.ravel()).reshape(wanted.shape) - (candidates == own)
         scores *= 1 + beside * len(codes) / (rows_worth * np.bincount(context)[context[rows], None])
-    everyone = (counts * (DAMPING / (counts + DAMPING)) ** len(contexts)).sum()
-    total = scores.sum(axis=1) + np.maximum(everyone - alone.sum(axis=1), 1e-12)
+    all_values = (counts * (DAMPING / (counts + DAMPING)) ** len(contexts)).sum()
+    total = scores.sum(axis=1) + np.maximum(all_values - alone.sum(axis=1), 1e-12)
     winner = np.arange(len(rows)), scores.argmax(axis=1)
     return rows, candidates[winner], scores[winner] / total
 
 
-def _leaders(joint: Tally, size: int, context: Ints) -> Ints:
+def _commonest_beside(joint: Tally, size: int, context: Ints) -> Ints:
     """For each row, the commonest codes beside its context value. A small group repeats its last."""
     keys, codes = np.divmod(joint.keys, size)
     order = np.lexsort((-joint.counts, keys))
     sizes = np.bincount(keys)
     ranks = np.minimum(np.arange(CANDIDATES), sizes[:, None] - 1)
-    leaders: Ints = codes[order][(np.cumsum(sizes) - sizes)[:, None] + ranks]
-    return leaders[context]
+    commonest: Ints = codes[order][(np.cumsum(sizes) - sizes)[:, None] + ranks]
+    return commonest[context]

@@ -13,17 +13,17 @@ ROUNDS = 3
 
 @dataclass(frozen=True, eq=False)
 class Blame:
-    """For each row, its conflicts and their mean among the rows it conflicts with. Both are 0 for an innocent row."""
+    """For each row, its conflicts and their mean among the rows it conflicts with. Both are 0 if not at fault."""
 
     conflicts: Floats
     theirs: Floats
 
 
 def blame(conflicts: Conflicts, copies: Floats) -> Blame:
-    """Blame each row that has more conflicts than its opponents have. `copies` is how often each row occurs.
+    """Blame each row that has more conflicts than the rows that it conflicts with.
 
-    One odd row conflicts with thousands that each conflict only with it, and without it they are innocent. Rows still
-    in conflict at the end are evenly matched, and share the blame.
+    `copies` is how often each row occurs. One odd row conflicts with thousands that each conflict only with it, so
+    those are not at fault. Rows still in conflict at the end share the blame.
     """
     rows = np.arange(len(copies))
     itself = conflicts.between(rows, rows)

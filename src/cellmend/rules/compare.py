@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cellmend.rules.rule import ORDERS, Cell, Operator, Predicate
+from cellmend.rules.rule import ORDERS, CellReference, Operator, Predicate
 from cellmend.rules.scales import blanks, read, read_constant
 from cellmend.rules.similar import similar
 from cellmend.table import Bools, Column, Ints, Table
@@ -37,7 +37,7 @@ class Comparison:
 
 def compare(predicate: Predicate, table: Table) -> Comparison:
     left = table.columns[predicate.left.column]
-    if isinstance(predicate.right, Cell):
+    if isinstance(predicate.right, CellReference):
         right = table.columns[predicate.right.column]
     else:
         right = Column("", pl.Series([predicate.right]), np.zeros(len(table), np.int32))

@@ -81,7 +81,7 @@ def _term(
     comparisons = []
     for predicate in (p for p in predicates if p.paired):
         comparison = compared[predicate]
-        # An order beside its reverse is an equality or impossible. Saying so spares the dearest kind of count.
+        # An order beside its reverse is an equality or impossible. Saying so avoids the slowest kind of count.
         if predicate.operator in ORDERS and replace(predicate, operator=ORDERS[predicate.operator]) in predicates:
             first = first & (predicate.operator in ("<=", ">="))
             comparison = replace(comparison, operator="=")

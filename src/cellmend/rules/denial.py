@@ -1,7 +1,7 @@
 """Denial constraints as HoloClean writes them: `t1&t2&EQ(t1.zip,t2.zip)&IQ(t1.city,t2.city)`."""
 
 from cellmend.errors import InputError
-from cellmend.rules.rule import ORDERS, Cell, Operator, Predicate
+from cellmend.rules.rule import ORDERS, CellReference, Operator, Predicate
 from cellmend.rules.scanner import Scanner
 
 OPENING = r"t1\s*&"
@@ -56,11 +56,11 @@ def _predicate(scanner: Scanner, rows: int) -> Predicate:
     return Predicate(left, operator, right, negated).oriented()
 
 
-def _operand(scanner: Scanner, rows: int, follower: str) -> Cell | str:
+def _operand(scanner: Scanner, rows: int, follower: str) -> CellReference | str:
     if prefix := scanner.take(r"t[12]\."):
         if int(prefix[1]) > rows:
             raise InputError("t2 is used but not declared; begin the rule with t1&t2&")
-        return Cell(int(prefix[1]) - 1, scanner.column(follower))
+        return CellReference(int(prefix[1]) - 1, scanner.column(follower))
     constant = scanner.quoted()
     if constant is None:
         return scanner.expect(r"[-+]?\.?[0-9][-+:/.\w]*", "t1.column, t2.column, a number or a quoted text")

@@ -32,7 +32,7 @@ LEFT_TO_CHANCE = 0.3
 MOST_LISTED, LEAST_SEEN, FAR_COMMONER = 12, 3, 10
 # Longest text that is taken for a code with a fixed pattern.
 LONGEST_CODE = 40
-# An order between two columns is news only if it fails this often once their rows are shuffled apart.
+# An order between two columns is proposed only if it fails this often once their rows are shuffled apart.
 LEAST_SURPRISE = 0.15
 # Columns that are tried against all others as a key, or for an order; the work grows with the square.
 MOST_CROSSED = 60
@@ -94,13 +94,13 @@ def _guesses(table_counts: TableCounts, tolerance: float) -> Iterator[str]:
             ordered.append(_Ordered(name, kind, numbers))
         pattern = _pattern(column, enough)
         distinct = np.count_nonzero(filled) >= enough
-        if naming := distinct and (not kind or _serial(kind, numbers, pattern)):
+        if identifying := distinct and (not kind or _serial(kind, numbers, pattern)):
             yield f"{name} unique"
         if not kind and (listed := _categories(vocabulary)):
             yield membership(position, listed, names).text
         elif pattern:
             yield f"{name} matches {pattern}"
-        elif kind == "number" and not naming:
+        elif kind == "number" and not identifying:
             yield f"{name} >= 0"
     yield from _orders(ordered[:MOST_CROSSED], np.argsort(scramble(sample.rows, table_counts.seed)), tolerance)
 
@@ -146,7 +146,7 @@ def _reading(column: Column, enough: float) -> tuple[str | None, Floats]:
 
 
 def _serial(kind: str, numbers: Floats, pattern: str | None) -> bool:
-    """Whether numbers name rows. Amounts can all differ too, but only by chance."""
+    """Whether the numbers are identifiers. Amounts can all differ too, but only by chance."""
     held = numbers[np.isfinite(numbers)]
     return kind == "number" and not np.any(held % 1) and bool(pattern or np.ptp(held) < 2 * len(held))
 

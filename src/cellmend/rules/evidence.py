@@ -13,19 +13,19 @@ def explain(rule: Rule, cases: pl.DataFrame, names: Sequence[str]) -> pl.DataFra
     ours, theirs = pl.col("ours"), pl.col("theirs")
     usual = pl.lit(None, pl.String)
     if rule.dependent is not None:
-        value, keys = pl.col(str(rule.dependent)), peers(rule)
+        value, keys = pl.col(str(rule.dependent)), group_keys(rule)
         cases = cases.sort("copies", value, descending=[True, False])
 
         def commonest_other(of: pl.Expr) -> pl.Expr:
             first, second = of.first().over(keys), of.shift(-1).first().over(keys)
             return pl.when(value == value.first().over(keys)).then(second).otherwise(first)
 
-        cases = cases.with_columns(rival=commonest_other(value), votes=commonest_other(pl.col("copies")))
+        cases = cases.with_columns(alternative=commonest_other(value), support=commonest_other(pl.col("copies")))
         where = " with " + holding(rule.keys, names) if rule.keys else pl.lit("")
-        verb = pl.when(pl.col("votes") == 1).then(pl.lit(" has ")).otherwise(pl.lit(" have "))
-        evidence = pl.format("{} of the {} rows{}{}", "votes", "peers", where, verb)
-        evidence += _quoted(names[rule.dependent], pl.col("rival"))
-        usual = pl.when(2 * pl.col("votes") > pl.col("peers")).then("rival")
+        verb = pl.when(pl.col("support") == 1).then(pl.lit(" has ")).otherwise(pl.lit(" have "))
+        evidence = pl.format("{} of the {} rows{}{}", "support", "group_size", where, verb)
+        evidence += _quoted(names[rule.dependent], pl.col("alternative"))
+        usual = pl.when(2 * pl.col("support") > pl.col("group_size")).then("alternative")
     elif rule.unique:
         evidence = pl.format("{} rows have {}", "copies", holding(rule.columns, names))
     else:
@@ -42,7 +42,7 @@ def headings(columns: Sequence[int]) -> list[str]:
     return [str(column) for column in columns]
 
 
-def peers(rule: Rule) -> list[pl.Expr]:
+def group_keys(rule: Rule) -> list[pl.Expr]:
     """What the rows that may conflict have in common. Without keys that is all of them, as each has copies."""
     return [pl.col(heading) for heading in headings(rule.keys)] or [pl.col("copies") > 0]
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from cellmend.errors import InputError, shown
 from cellmend.rules.compare import anchored
-from cellmend.rules.rule import Cell, Operator, Predicate, Rule
+from cellmend.rules.rule import CellReference, Operator, Predicate, Rule
 from cellmend.rules.scales import scales_of
 from cellmend.rules.scanner import END, Scanner, quote, spell
 
@@ -47,10 +47,10 @@ def plain(scanner: Scanner, folder: Path | None) -> list[Rule]:
     if scanner.take(r"unique\b"):
         return [Rule(f"{_spelled(columns, names)} unique", _agreeing(columns))]
     if scanner.take(r"not\s+blank\b"):
-        return [Rule(f"{spell(names[c])} not blank", (Predicate(Cell(0, c), "blank"),)) for c in columns]
+        return [Rule(f"{spell(names[c])} not blank", (Predicate(CellReference(0, c), "blank"),)) for c in columns]
     if len(columns) > 1:
         raise scanner.lacking("'->', 'unique' or 'not blank' after several columns")
-    cell = Cell(0, columns[0])
+    cell = CellReference(0, columns[0])
     if symbol := scanner.take(_SYMBOL):
         operator, negated = _SYMBOLS[symbol]
         right = _operand(scanner)
@@ -66,14 +66,14 @@ def plain(scanner: Scanner, folder: Path | None) -> list[Rule]:
 
 
 def dependency(keys: Sequence[int], dependent: int, names: Sequence[str]) -> Rule:
-    differs = Predicate(Cell(0, dependent), "=", Cell(1, dependent), negated=True)
+    differs = Predicate(CellReference(0, dependent), "=", CellReference(1, dependent), negated=True)
     return Rule(f"{_spelled(keys, names)} -> {spell(names[dependent])}", (*_agreeing(keys), differs))
 
 
 def membership(column: int, values: Iterable[str], names: Sequence[str], forbidden: bool = False) -> Rule:
     listed = frozenset(values)
     text = f"{spell(names[column])} {'not in' if forbidden else 'in'} ({', '.join(map(quote, sorted(listed)))})"
-    return Rule(text, (Predicate(Cell(0, column), "in", listed, not forbidden),))
+    return Rule(text, (Predicate(CellReference(0, column), "in", listed, not forbidden),))
 
 
 def read_lines(path: Path) -> list[str]:
@@ -92,7 +92,7 @@ def _spelled(columns: Sequence[int], names: Sequence[str]) -> str:
 
 
 def _agreeing(columns: Sequence[int]) -> tuple[Predicate, ...]:
-    return tuple(Predicate(Cell(0, column), "=", Cell(1, column)) for column in columns)
+    return tuple(Predicate(CellReference(0, column), "=", CellReference(1, column)) for column in columns)
 
 
 def _columns(scanner: Scanner, follower: str) -> list[int]:
@@ -102,11 +102,11 @@ def _columns(scanner: Scanner, follower: str) -> list[int]:
     return list(dict.fromkeys(columns))
 
 
-def _operand(scanner: Scanner) -> Cell | str:
+def _operand(scanner: Scanner) -> CellReference | str:
     if (constant := scanner.quoted()) is not None:
         return constant
     if scanner.sees("`"):
-        return Cell(0, scanner.column(END))
+        return CellReference(0, scanner.column(END))
     start = scanner.at
     word = scanner.until(_COMMENT)
     if scales_of(word):  # A number is a number, even in a table whose columns are called 0, 1 and 2.
@@ -114,7 +114,7 @@ def _operand(scanner: Scanner) -> Cell | str:
         return word
     scanner.at = start
     if (column := scanner.bare_column(_COMMENT)) is not None:
-        return Cell(0, column)
+        return CellReference(0, column)
     if not word:
         raise scanner.lacking("a column, a number or a quoted text")
     raise InputError(f"{scanner.unknown(word)}; put a text in quotes")

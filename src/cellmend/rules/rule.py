@@ -14,7 +14,7 @@ TITLE_LENGTH = 160
 
 
 @dataclass(frozen=True, order=True)
-class Cell:
+class CellReference:
     """A column of the first (0) or the second (1) row that a rule speaks of."""
 
     row: int
@@ -28,15 +28,15 @@ class Predicate:
     `right` is another cell, a constant, a pattern or a list of values. `scale` says how an order reads its texts.
     """
 
-    left: Cell
+    left: CellReference
     operator: Operator
-    right: Cell | str | frozenset[str] = ""
+    right: CellReference | str | frozenset[str] = ""
     negated: bool = False
     scale: Scale | None = None
 
     @property
-    def cells(self) -> tuple[Cell, ...]:
-        return (self.left, self.right) if isinstance(self.right, Cell) else (self.left,)
+    def cells(self) -> tuple[CellReference, ...]:
+        return (self.left, self.right) if isinstance(self.right, CellReference) else (self.left,)
 
     @property
     def paired(self) -> bool:
@@ -44,14 +44,18 @@ class Predicate:
 
     def oriented(self) -> "Predicate":
         """The same test, with the first row on the left."""
-        if isinstance(self.right, Cell) and self.left.row > self.right.row:
+        if isinstance(self.right, CellReference) and self.left.row > self.right.row:
             return replace(self, left=self.right, operator=ORDERS.get(self.operator, self.operator), right=self.left)
         return self
 
     def mirrored(self) -> "Predicate":
         """The test that results when the two rows trade places."""
-        right = Cell(1 - self.right.row, self.right.column) if isinstance(self.right, Cell) else self.right
-        return replace(self, left=Cell(1 - self.left.row, self.left.column), right=right).oriented()
+        right = (
+            CellReference(1 - self.right.row, self.right.column)
+            if isinstance(self.right, CellReference)
+            else self.right
+        )
+        return replace(self, left=CellReference(1 - self.left.row, self.left.column), right=right).oriented()
 
 
 @dataclass(frozen=True)
@@ -106,5 +110,5 @@ class Rule:
         return tuple(
             p.left.column
             for p in self.predicates
-            if p.paired and p.operator == "=" and p.negated == negated and p.right == Cell(1, p.left.column)
+            if p.paired and p.operator == "=" and p.negated == negated and p.right == CellReference(1, p.left.column)
         )

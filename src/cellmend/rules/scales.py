@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.profile.table_counts import Chunks
-from cellmend.rules.rule import ORDERS, Cell, Predicate, Rule, Scale
+from cellmend.rules.rule import ORDERS, CellReference, Predicate, Rule, Scale
 from cellmend.table import Bools, Ints
 from cellmend.types.clock import read_clock
 from cellmend.types.date_forms import read_dates
@@ -70,15 +70,17 @@ def settle(rules: Sequence[Rule], chunks: Chunks) -> tuple[Rule, ...]:
             column = chunk.columns[position]
             readable = (read(column.values, scale).is_not_null().to_numpy() for scale in CANDIDATES)
             counts += np.array([~blanks(column.values), *readable]) @ column.counts()
-    settled = {p: replace(p, scale=_elect(p, np.sum([votes[c.column] for c in p.cells], axis=0))) for p in unsettled}
+    settled = {
+        p: replace(p, scale=_choose_scale(p, np.sum([votes[c.column] for c in p.cells], axis=0))) for p in unsettled
+    }
     return tuple(replace(rule, predicates=tuple(settled.get(p, p) for p in rule.predicates)) for rule in rules)
 
 
-def _elect(predicate: Predicate, counts: Ints) -> Scale:
+def _choose_scale(predicate: Predicate, counts: Ints) -> Scale:
     filled, votes = counts[0], dict(zip(CANDIDATES, counts[1:].tolist(), strict=True))
-    allowed = CANDIDATES if isinstance(predicate.right, Cell) else scales_of(str(predicate.right))
+    allowed = CANDIDATES if isinstance(predicate.right, CellReference) else scales_of(str(predicate.right))
     best = max(allowed, key=votes.__getitem__, default=None)
-    if best is None or (isinstance(predicate.right, Cell) and 2 * votes[best] < filled):
+    if best is None or (isinstance(predicate.right, CellReference) and 2 * votes[best] < filled):
         return "text"
     if best == "day-first" and "month-first" in allowed and votes[best] == votes["month-first"]:
         return "unsure-first"

@@ -1,4 +1,4 @@
-"""How a whole table stands with each rule, counted chunk by chunk with the same result for any chunking.
+"""Each rule's violations in a whole table, counted chunk by chunk with the same result for any chunking.
 
 A rule about one row needs nothing but the row. A rule about two needs the distinct combinations of values in its
 columns and how often each occurs, and those counts merge.
@@ -14,8 +14,8 @@ from cellmend.errors import InputError
 from cellmend.profile.table_counts import Chunks
 from cellmend.rules.blame import blame
 from cellmend.rules.conflicts import Conflicts, breaks
-from cellmend.rules.evidence import explain, headings, holding, peers
-from cellmend.rules.rule import Cell, Rule
+from cellmend.rules.evidence import explain, group_keys, headings, holding
+from cellmend.rules.rule import CellReference, Rule
 from cellmend.rules.scales import blanks, settle
 from cellmend.table import Table
 
@@ -40,7 +40,7 @@ class Survey:
     def faults(self, chunk: Table) -> pl.DataFrame:
         """The chunk's rows at fault: `at` in the chunk, `evidence` in words, and `usual`, a dependency's better value.
 
-        `blame` is 1 for a row at fault on its own, and 0.5 for one that is no worse than its opponent.
+        `blame` is 1 for a row at fault on its own, and 0.5 for one that is no likelier wrong than the other row.
         """
         if self.cases is None:
             at = np.flatnonzero(breaks(self.rule.predicates, chunk))
@@ -86,7 +86,7 @@ class _Counter:
         if not self.rule.paired:
             return Survey(self.rule, self.size, self.tested, self.violations)
         self._merge()
-        return _judge(self.rule, self.size, self.parts.pop(), names)
+        return _survey_pairs(self.rule, self.size, self.parts.pop(), names)
 
     def _tests_blanks(self, column: int) -> bool:
         return any(p.operator == "blank" and p.left.column == column for p in self.rule.predicates)
@@ -115,15 +115,17 @@ def survey(rules: Sequence[Rule], chunks: Chunks) -> tuple[Survey, ...]:
     return tuple(counter.finish(names) for counter in counters)
 
 
-def _judge(rule: Rule, size: int, combinations: pl.DataFrame, names: Sequence[str]) -> Survey:
+def _survey_pairs(rule: Rule, size: int, combinations: pl.DataFrame, names: Sequence[str]) -> Survey:
     copies = pl.col("copies")
     # A row that is blank where both rows of a pair are compared can take neither part.
-    compared = headings([p.left.column for p in rule.predicates if p.right == Cell(1, p.left.column) and p.paired])
+    compared = headings(
+        [p.left.column for p in rule.predicates if p.right == CellReference(1, p.left.column) and p.paired]
+    )
     combinations = combinations.filter(True, *(pl.col(heading).str.strip_chars() != "" for heading in compared))
-    combinations = combinations.with_columns(peers=copies.sum().over(peers(rule)))
-    tested = int((combinations if rule.unique else combinations.filter(pl.col("peers") > 1))["copies"].sum())
-    # Most of a table is alone under its key or agrees with its peers, and need not be looked at again.
-    combinations = combinations.filter(pl.col("peers") > (1 if rule.dependent is None else copies))
+    combinations = combinations.with_columns(group_size=copies.sum().over(group_keys(rule)))
+    tested = int((combinations if rule.unique else combinations.filter(pl.col("group_size") > 1))["copies"].sum())
+    # Most of a table is alone under its key or agrees with its group, and need not be looked at again.
+    combinations = combinations.filter(pl.col("group_size") > (1 if rule.dependent is None else copies))
 
     table = Table.from_frame(combinations.select(headings(rule.columns)))
     columns = dict(zip(rule.columns, table.columns, strict=True))

@@ -1,4 +1,4 @@
-"""Whether to believe a rule. Users' rules are often false, and a false one must not accuse correct cells."""
+"""Whether to believe a rule. Users' rules are often false, and a false one must not flag correct cells."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,19 +15,19 @@ from cellmend.rules.survey import Survey
 from cellmend.table import Labels, Table
 
 # The share of tested rows that may break a rule while nothing else looks wrong with them. More would let a false rule
-# raise alarms; less would disbelieve a rule for finding what only it can. A model sees broken dependencies for itself,
-# so those get the least room, and a rule about one row is seldom false by accident, so it gets the most.
-ROOM_FOR_DEPENDENCY = 0.02
-ROOM_FOR_PAIRS = 0.05
-ROOM_FOR_ONE_ROW = 0.25
+# raise alarms; less would doubt a rule that finds errors which the model misses. The model finds broken dependencies
+# itself, so those get the lowest tolerance. A rule about one row is seldom false by accident, and gets the highest.
+DEPENDENCY_TOLERANCE = 0.02
+PAIR_TOLERANCE = 0.05
+ROW_TOLERANCE = 0.25
 # Exceptions that never make a rule doubtful, so that a small table can have errors too.
-GRACE = 2
-# Checked rows must bear a rule out this many times for each time they contradict it.
+FREE_EXCEPTIONS = 2
+# Checked rows must confirm a rule this many times for each time they contradict it.
 CONFIRMATIONS = 4
 # A rule is proven when the model independently suspects this share of the rows that break it.
 PROVEN_SHARE = 0.9
 # Rows at fault shown to the model, for each rule. More give a steadier estimate and take longer.
-WITNESSES = 400
+EXAMINED_ROWS = 400
 # Errors fall anywhere, but a false rule fails for a whole kind of row. That is a value in another column which marks
 # at least this many rows at fault, this share of them, and mostly such rows. It is sought in a sample of this size.
 KIND_ROWS, KIND_SHARE, KIND_PURITY = 8, 0.25, 0.7
@@ -35,7 +35,7 @@ SAMPLE_ROWS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class Assessment:
     """`doubt` says why the rule is not believed. A `proven` rule may confirm a repair."""
 
     survey: Survey
@@ -63,13 +63,13 @@ class Standing:
         return tuple(notes)
 
 
-def weigh(
+def assess(
     surveys: Sequence[Survey], chunks: Chunks, labels: Labels, predictions: Callable[[Table], pl.DataFrame]
-) -> tuple[Standing, ...]:
+) -> tuple[Assessment, ...]:
     """Set each rule's violations against the labels and a model's `predictions`, which know nothing of rules."""
     broken = [survey for survey in surveys if survey.violations]
     if not broken:
-        return tuple(Standing(survey) for survey in surveys)
+        return tuple(Assessment(survey) for survey in surveys)
     labelled = [label.row for label in labels]
     parts, samples = [], []
     for chunk in chunks():
@@ -77,17 +77,17 @@ def weigh(
         draw = (scramble(chunk.rows) % 2**32) / 2**32
         for survey in broken:
             at = survey.faults(chunk)["at"].to_numpy()
-            wanted[at[draw[at] < WITNESSES / survey.violations]] = True
+            wanted[at[draw[at] < EXAMINED_ROWS / survey.violations]] = True
         parts.append(chunk.take(np.flatnonzero(wanted)))
         samples.append(chunk.take(np.flatnonzero(draw < SAMPLE_ROWS / broken[0].size)))
-    witnesses, sample = Table.concat(parts), Table.concat(samples)
-    suspects = predictions(witnesses).filter(pl.col("probability") > 0.5)
-    return tuple(_weigh(s, witnesses, sample, labels, suspects) if s.violations else Standing(s) for s in surveys)
+    examined, sample = Table.concat(parts), Table.concat(samples)
+    suspects = predictions(examined).filter(pl.col("probability") > 0.5)
+    return tuple(_assess(s, examined, sample, labels, suspects) if s.violations else Assessment(s) for s in surveys)
 
 
-def _weigh(survey: Survey, witnesses: Table, sample: Table, labels: Labels, suspects: pl.DataFrame) -> Standing:
-    rule, faults = survey.rule, survey.faults(witnesses)
-    rows = witnesses.rows[faults["at"].to_numpy()]
+def _assess(survey: Survey, examined: Table, sample: Table, labels: Labels, suspects: pl.DataFrame) -> Assessment:
+    rule, faults = survey.rule, survey.faults(examined)
+    rows = examined.rows[faults["at"].to_numpy()]
     alone = (faults["blame"].to_numpy() > 0.5) | rule.unique
     wrong = np.isin(rows, [label.row for label in labels if label.wrong and label.column in rule.columns])
     right = np.isin(rows, [label.row for label in labels if label.column == rule.likeliest]) & ~wrong
@@ -98,16 +98,16 @@ def _weigh(survey: Survey, witnesses: Table, sample: Table, labels: Labels, susp
     explained = ((suspected | wrong) & ~right).sum()
     unexplained = max(errors - explained, 0) * survey.violations / len(rows)
     refuted = int((right & alone).sum())
-    room = ROOM_FOR_PAIRS if rule.dependent is None else ROOM_FOR_DEPENDENCY
+    tolerance = PAIR_TOLERANCE if rule.dependent is None else DEPENDENCY_TOLERANCE
     doubt = None
     if refuted * CONFIRMATIONS > wrong.sum():
         doubt = f"you marked {refuted:,} of those as correct"
     elif rule.paired and not rule.unique and (kind := _kind_of_exception(survey, sample)):
         doubt = f"it fails for most rows with {kind}, so it may need that column as a condition"
-    elif unexplained > GRACE + survey.tested * (room if rule.paired else ROOM_FOR_ONE_ROW):
+    elif unexplained > FREE_EXCEPTIONS + survey.tested * (tolerance if rule.paired else ROW_TOLERANCE):
         doubt = f"nothing else points to an error in about {round(unexplained):,} of them"
     proven = not doubt and not refuted and explained >= PROVEN_SHARE * errors
-    return Standing(survey, doubt, bool(proven), faults["evidence"][0])
+    return Assessment(survey, doubt, bool(proven), faults["evidence"][0])
 
 
 def _kind_of_exception(survey: Survey, sample: Table) -> str | None:
