@@ -4,22 +4,43 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from cellmend.types.booleans import BooleanType
+from cellmend.types.coordinate import LatitudeType, LongitudeType
+from cellmend.types.country import CountryType
+from cellmend.types.currency import CurrencyType
 from cellmend.types.dates import DateType
+from cellmend.types.email import EmailType
+from cellmend.types.identifier import IdentifierType
+from cellmend.types.language import LanguageType
 from cellmend.types.numbers import NumberType
 from cellmend.types.periods import MonthType, WeekdayType
+from cellmend.types.phone import PhoneType
 from cellmend.types.placeholders import NULL, WORD, placeholder
+from cellmend.types.postcode import PostcodeType
 from cellmend.types.protocol import ColumnSample, ColumnType
+from cellmend.types.state import StateType
 from cellmend.types.text import TextType
 from cellmend.types.times import TimeType
+from cellmend.types.url import UrlType
 
 # Tried in this order, so a narrower type stands before a wider one.
 TYPES: tuple[type[ColumnType], ...] = (
     BooleanType,
+    EmailType,
+    UrlType,
+    IdentifierType,
+    PostcodeType,
+    LatitudeType,
+    LongitudeType,
+    PhoneType,
     DateType,
     TimeType,
     MonthType,
     WeekdayType,
     NumberType,
+    StateType,
+    CountryType,
+    CurrencyType,
+    LanguageType,
 )  # fmt: skip
 
 # A type sees this many of the commonest texts, and as many spread over the rest. More finds rarer forms, and is slower.

@@ -11,6 +11,7 @@ from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.protocol import Signal, ValueCheck
 from cellmend.table import Fix
 from cellmend.types import ColumnType, Parse, TextType
+from cellmend.types.named import NamedType
 from cellmend.types.placeholders import placeholder
 from cellmend.types.protocol import Rewrite, RewritingType, ScreeningType, SurveyingType
 from cellmend.wording import quote, slug
@@ -67,6 +68,8 @@ class TargetForm:
         usual = column.type.form
         if column.declared and usual is not None:
             return cls(column, usual, "schema")
+        if isinstance(column.type, NamedType):  # Each thing has its own usual name, which `Aliases` chooses.
+            return cls(column, None, "tied")
         if (taught := _taught_form(column)) is not None:
             return cls(column, taught, "labels")
         return cls(column, usual, "majority") if usual is not None else cls(column, *_leading_form(column))
