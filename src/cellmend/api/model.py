@@ -15,6 +15,7 @@ from cellmend.errors import InputError, nearest, needs_extra, shown
 from cellmend.labels import Checked
 from cellmend.noise.policy import NoisePolicy
 from cellmend.noise.transformations import Transformation
+from cellmend.profile.table import Profile
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike
 from cellmend.store.archive import refusing_damage
@@ -30,6 +31,9 @@ Progress = Callable[[str], None]
 
 class Fitted(Predictor, Protocol):
     """A model that can be told the counts of another table, and given more detectors."""
+
+    @property
+    def profile(self) -> Profile: ...
 
     def meet(self, met: engine.ValueCounts, /) -> Self: ...
 
