@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         Parse,
         Result,
         RowCheck,
+        Schema,
         Signal,
         TableContext,
         ValueCheck,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
         fit,
         load,
         sample,
+        schema,
         undo,
     )
 
@@ -41,6 +43,7 @@ __all__ = [
     "Parse",
     "Result",
     "RowCheck",
+    "Schema",
     "Signal",
     "TableContext",
     "ValueCheck",
@@ -50,6 +53,7 @@ __all__ = [
     "fit",
     "load",
     "sample",
+    "schema",
     "undo",
 ]
 

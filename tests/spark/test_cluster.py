@@ -147,6 +147,25 @@ def test_a_fitted_model_is_replayed_under_any_row_ids(spark, table):
     assert_frame_equal(collected(findings, "row", "column"), alone.sort("row", "column"))
 
 
+def test_a_schema_decisions_answers_and_rules_give_one_machines_findings(spark, table):
+    fields = [{"name": "id", "type": "integer", "constraints": {"maximum": 3}}, {"name": "key", "type": "integer"}]
+    fields.append({"name": "state", "type": "string", "constraints": {"required": True}})
+    fix = cellmend.clean(table).fixes.filter(status="open")["id"][0]
+    given = {
+        "schema": {"fields": fields},
+        "rules": ["price < 500", "price > 60", "zip matches [0-9]{5}"],
+        "decisions": [cellmend.Decision("state", "OR", "Oregon"), cellmend.Decision("product", "", "none")],
+        "accept": fix,
+    }
+    with pytest.warns(UserWarning) as warned:
+        _, findings = cellmend.spark.clean(distributed(spark, table), "key", {3: {"price": "1.25"}}, **given)
+    alone = cellmend.clean(table, {3: {"price": "1.25"}}, **given)
+    assert {"schema", "decisions", "labels"} <= set(alone.findings["detector"]) and "rule" in alone.findings["kind"]
+    assert_frame_equal(collected(findings, "row", "column"), alone.findings.sort("row", "column"))
+    notes = [str(each.message) for each in warned if str(each.message).startswith("rule")]
+    assert notes == [note for note in alone.notes if note.startswith("rule")] and any("doubtful" in n for n in notes)
+
+
 def test_columns_that_arrow_cannot_carry_pass_through(spark):
     odd = ["make_ym_interval(id, 2) months", "array(make_interval(id)) spans", "named_struct('a', id, 'a', 2) twins"]
     source = spark.range(4).selectExpr(odd[0], "id", "concat('n', id) name", *odd[1:])
@@ -178,5 +197,5 @@ def test_bad_input_is_refused(spark):
             cellmend.spark.clean(frame, row_id)
     with pytest.raises(InputError, match="no row with the id 9"):
         cellmend.spark.clean(frame, "key", {9: {"name": "z"}})
-    with pytest.raises(InputError, match="has rules"):
-        cellmend.spark.clean(frame, "key", model=cellmend.fit(pl.DataFrame({"name": ["a"]}), rules=["name not blank"]))
+    with pytest.raises(InputError, match="compares rows"):
+        cellmend.spark.clean(frame, "key", model=cellmend.fit(pl.DataFrame({"name": ["a"]}), rules=["name unique"]))

@@ -3,11 +3,12 @@
 from cellmend.api.changes import apply, undo
 from cellmend.api.model import Model, load
 from cellmend.api.result import Result
-from cellmend.api.verbs import clean, fit, sample
+from cellmend.api.verbs import clean, fit, sample, schema
 from cellmend.decide import Decision
 from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.protocol import Detector, RowCheck, Signal, ValueCheck, by_row
 from cellmend.table import Fix
+from cellmend.tableschema import Schema
 from cellmend.types import ColumnSample, ColumnType, Parse
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Parse",
     "Result",
     "RowCheck",
+    "Schema",
     "Signal",
     "TableContext",
     "ValueCheck",
@@ -30,5 +32,6 @@ __all__ = [
     "fit",
     "load",
     "sample",
+    "schema",
     "undo",
 ]

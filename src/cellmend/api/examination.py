@@ -39,7 +39,7 @@ class Examination:
 
     def faults(self) -> Iterator[Fault]:
         yield from row_faults(self.scan, self.model.table_counts.sample if self.met else None)
-        for name in self.model.names:
+        for name in dict.fromkeys((*self.model.names, *(self.model.schema.fields if self.model.schema else ()))):
             if name not in self.scan.names:
                 yield Fault("missing-column", name, f"the column {shown(name)} is missing")
         if self.met:
@@ -66,7 +66,7 @@ def examine(
         predictor, drift = model.meet(met := count_values(view.chunks), scan.names)
         notes += drift
     violations = 0
-    if given := [*model.parsed_rules, *more_rules]:
+    if given := [*model.parsed_rules, *more_rules, *model.schema_rules(scan.names)]:
         progress("Checking rules")
         predictor = ruled = with_rules(predictor, given, view.chunks, view.labels(checked.labels), counted)
         violations = ruled.violations
@@ -90,13 +90,19 @@ def examine(
     )
 
 
-def column_notes(scan: Scan, model: Model, policy: Policy) -> Iterator[str]:
+def column_notes(scan: Scan, model: Model, policy: Policy, unread: Sequence[str] = ()) -> Iterator[str]:
+    """`unread` are columns that the table has, and its scan lacks."""
     if not set(scan.names) & set(model.names):
         raise InputError(f"{scan.source.name} has none of the model's columns, such as {shown(model.names[0])}")
     if lacking := model.other_detectors - {detector.name for detector in model.setup.detectors}:
         yield "the model's file holds no code, so pass your detectors again: " + ", ".join(map(shown, sorted(lacking)))
     for names, known, remark in (
         (model.names, scan.names, "the model's columns that this table lacks"),
+        (
+            model.schema.fields if model.schema else (),
+            (*scan.names, *model.names, *unread),
+            "the schema's fields that this table lacks",
+        ),
         (scan.names, model.names, "not checked, as the model does not know them"),
         (
             [decision.column for decision in policy.decisions],

@@ -21,6 +21,7 @@ from cellmend.sources import PathLike
 from cellmend.store.archive import refusing_damage
 from cellmend.store.model import Saved, read_model, write_model
 from cellmend.table import Labels, Table
+from cellmend.tableschema import Schema
 from cellmend.types import ColumnType
 
 NAMES = ("fast", "holodetect", "deeprepair")
@@ -71,6 +72,15 @@ class Model:
     @property
     def types(self) -> dict[str, ColumnType]:
         return {column.name: column.type for column in self.predictor.profile.columns}
+
+    @property
+    def schema(self) -> Schema | None:
+        return self.setup.schema
+
+    def schema_rules(self, names: Sequence[str]) -> list[Rule]:
+        """The rules that its schema has for a table with these columns."""
+        shared = [name for name in self.names if name in names]
+        return [*_parsed([*self.schema.rules(shared)] if self.schema else (), self.names)]
 
     @property
     def parsed_rules(self) -> Sequence[Rule]:

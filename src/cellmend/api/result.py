@@ -1,5 +1,6 @@
 """What `clean` returns."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from cellmend.api.conversion import Conversion
 from cellmend.api.examination import Examination
 from cellmend.api.model import Model
 from cellmend.decide import Answers, Outlook, Policy, decide, findings_of, fixes_of, group_runs, outlook
@@ -20,6 +22,7 @@ from cellmend.store.answers import write_answers
 from cellmend.store.decisions import write_groups
 from cellmend.store.findings import edits_of, positioned, write_findings
 from cellmend.table import Shelf, public_names
+from cellmend.tableschema import Schema
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,15 +138,44 @@ class Result:
     def table(self) -> Any:
         """The repaired table: the input's own kind of frame, or else polars, all text unless the input is Parquet."""
         typed = self.scan.source.mend(self.edits)
-        return pl.concat(self.scan.frames(self.edits)) if typed is None else typed
+        return pl.concat(self.scan.frames(self.edits)) if typed is None else self.scan.source.as_given(typed)
+
+    @cached_property
+    def conversion(self) -> Conversion:
+        return Conversion(self)
+
+    @cached_property
+    def typed(self) -> Any:
+        """The repaired table with integers, decimals, dates, times, booleans and categories in place of text.
+
+        A column with a cell that does not fit stays text, and a warning names the cell and what would clear it.
+
+        >>> import cellmend
+        >>> cellmend.clean(pl.DataFrame({"fee": ["€1.5M", "€560K", "€12K"]})).typed["fee"].to_list()
+        [1500000, 560000, 12000]
+        """
+        frame = self.conversion.frame()
+        for note in self.conversion.notes:
+            warnings.warn(note, stacklevel=3)
+        return frame
+
+    @cached_property
+    def schema(self) -> Schema:
+        """The Table Schema of the repaired table, to `save`, edit and pass back as `schema`."""
+        return self.conversion.schema()
 
     def at(self, min_confidence: float) -> "Result":
         """The same result cut at another confidence, without running the model again."""
         return replace(self, policy=replace(self.policy, min_confidence=min_confidence))
 
-    def write(self, path: PathLike) -> None:
-        """Write the repaired table. In the input's own format, nothing but the repaired cells differs."""
-        write_table(self.scan, self.edits, path)
+    def write(self, path: PathLike, *, typed: bool = False) -> None:
+        """Write the repaired table, or the `typed` one. Untyped, in the input's format, only repaired cells differ."""
+        if not typed:
+            write_table(self.scan, self.edits, path)
+            return
+        self.conversion.write(path)
+        for note in self.conversion.notes:
+            warnings.warn(note, stacklevel=2)
 
     def write_findings(self, path: PathLike) -> None:
         """Write the findings as CSV or .xlsx, to read, or to edit and pass to `apply` or `undo`."""

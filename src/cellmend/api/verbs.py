@@ -1,4 +1,4 @@
-"""`clean`, `fit` and `sample`."""
+"""`clean`, `fit`, `sample` and `schema`."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -17,6 +17,7 @@ from cellmend.labels import GivenLabels, read_labels
 from cellmend.rules import Rule, parse
 from cellmend.sources import PathLike, Reading, Scan, open_table
 from cellmend.store.decisions import read_decisions
+from cellmend.tableschema import GivenSchema, Schema
 from cellmend.types import ColumnType
 
 GivenRules = PathLike | Sequence[str] | None
@@ -42,6 +43,7 @@ def clean(
     decisions: GivenDecisions = None,
     accept: str | Iterable[str] = (),
     reject: str | Iterable[str] = (),
+    schema: GivenSchema | None = None,
     detectors: Iterable[Detector] = (),
     disable: Iterable[str] = (),
     types: Iterable[type[ColumnType]] = (),
@@ -66,6 +68,7 @@ def clean(
             `Decision`s, in which the later outrank the earlier.
         accept: The ids of fixes to apply, from `Result.fixes`; or "all", or "sure" for the confident ones.
         reject: The ids of fixes to leave undone and unlisted.
+        schema: A Table Schema, as a path, a dict or a `Schema`. It overrules inference, and a saved model's schema.
         detectors: Your own detectors, to run after the built-in ones.
         disable: The names of detectors to switch off.
         types: Your own column types, to try before the built-in ones.
@@ -75,9 +78,10 @@ def clean(
     """
     scan, model = open_table(source, **reading), resolve(model)
     pretrained = embeddings_for(model, embeddings)
-    marks, setup = blank_marks(missing, model), _setup(detectors, disable, types)
+    declared = schema_for(schema, scan.names, model)
+    marks, setup = blank_marks(missing, model, declared), setup_of(detectors, disable, types, declared)
     policy = Policy(min_confidence, min_probability, skipped(scan, only, skip), marks, *standing(decisions, model))
-    parsed = _rules(rules, model.names if isinstance(model, Model) else scan.names)
+    parsed = rules_of(rules, model.names if isinstance(model, Model) else scan.names)
     if isinstance(model, Model):
         model, checked = model.with_setup(setup), read_labels(labels, scan)
         examination = examine(scan, model, checked, policy, counted=False, more_rules=parsed, progress=progress)
@@ -100,6 +104,7 @@ def fit(
     decisions: GivenDecisions = None,
     accept: str | Iterable[str] = (),
     reject: str | Iterable[str] = (),
+    schema: GivenSchema | None = None,
     detectors: Iterable[Detector] = (),
     disable: Iterable[str] = (),
     types: Iterable[type[ColumnType]] = (),
@@ -110,8 +115,9 @@ def fit(
     """Learn what a table's values and errors look like, to clean others like it. The arguments are those of `clean`."""
     check_name(model)
     scan = open_table(source, **reading)
-    parsed, view = _rules(rules, scan.names), View(scan, scan.names, blank_marks(missing))
-    checked, setup = read_labels(labels, scan), _setup(detectors, disable, types)
+    declared = schema_for(schema, scan.names)
+    parsed, view = rules_of(rules, scan.names), View(scan, scan.names, blank_marks(missing, schema=declared))
+    checked, setup = read_labels(labels, scan), setup_of(detectors, disable, types, declared)
     decided, stored = standing(decisions, model)
     fitted = train(view, checked, parsed, model, seed, progress, embeddings_for(model, embeddings), setup)
     answers = Answers.of(accept, reject)
@@ -130,24 +136,45 @@ def sample(
     seed: int = 0,
     *,
     missing: Iterable[str] = (),
+    schema: GivenSchema | None = None,
     **reading: Unpack[Reading],
 ) -> list[int]:
     """The `n` rows most worth checking next, given the `labels` so far. The other arguments are those of `clean`."""
     if n < 0:
         raise InputError(f"cannot choose {n} rows; give a number such as 20")
     scan = open_table(source, **reading)
-    view, checked = View(scan, scan.names, blank_marks(missing)), read_labels(labels, scan)
+    marks = blank_marks(missing, schema=schema_for(schema, scan.names))
+    view, checked = View(scan, scan.names, marks), read_labels(labels, scan)
     table_counts, known = engine.count(view.chunks, seed=seed), view.labels(checked.labels)
     return engine.choose_rows(table_counts, known, view.checked(checked.rows, known), n) if table_counts.size else []
+
+
+def schema(source: Any, **cleaning: Any) -> Schema:
+    """The Table Schema that a table shows once it is cleaned. The arguments are those of `clean`.
+
+    >>> import polars as pl
+    >>> schema(pl.DataFrame({"height": ["170cm", "182cm", "165cm"]})).descriptor["fields"]
+    [{'name': 'height', 'type': 'integer', 'bareNumber': False, 'unit': 'centimeter'}]
+    """
+    return clean(source, **cleaning).schema
+
+
+def schema_for(given: GivenSchema | None, names: Sequence[str], model: str | Model | None = None) -> Schema | None:
+    """A schema, for a table with these columns or for the model that cleans it."""
+    return None if given is None else Schema.of(given).named_as(model.names if isinstance(model, Model) else names)
 
 
 def _listed(given: Iterable[Any]) -> list[Any]:
     return [given] if isinstance(given, str) else list(given)
 
 
-def blank_marks(missing: Iterable[str], model: str | Model | None = None) -> frozenset[str]:
-    """The values that stand for a blank: those given now, and those that a fitted model was given."""
-    return frozenset(_listed(missing)) | (model.missing if isinstance(model, Model) else frozenset())
+def blank_marks(
+    missing: Iterable[str], model: str | Model | None = None, schema: Schema | None = None
+) -> frozenset[str]:
+    """The values that stand for a blank: those given now, the schema's, and those that a fitted model was given."""
+    return frozenset(_listed(missing)).union(
+        model.missing if isinstance(model, Model) else (), schema.marks if schema else ()
+    )
 
 
 def standing(given: GivenDecisions, model: str | Model) -> tuple[tuple[Decision, ...], Answers]:
@@ -167,11 +194,13 @@ def skipped(scan: Scan, only: Iterable[Any], skip: Iterable[Any]) -> frozenset[i
     return frozenset(unwanted | {scan.position(name) for name in _listed(skip)})
 
 
-def _setup(detectors: Iterable[Detector], disable: Iterable[str], types: Iterable[type[ColumnType]]) -> engine.Setup:
-    setup = engine.Setup(tuple(detectors), frozenset(_listed(disable)), tuple(types))
+def setup_of(
+    detectors: Iterable[Detector], disable: Iterable[str], types: Iterable[type[ColumnType]], schema: Schema | None
+) -> engine.Setup:
+    setup = engine.Setup(tuple(detectors), frozenset(_listed(disable)), tuple(types), schema=schema)
     setup.check()
     return setup
 
 
-def _rules(given: GivenRules, names: Sequence[str]) -> Sequence[Rule]:
+def rules_of(given: GivenRules, names: Sequence[str]) -> Sequence[Rule]:
     return () if given is None else parse(given, names)

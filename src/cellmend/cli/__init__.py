@@ -22,6 +22,7 @@ COMMANDS = {
     "sample": "Write the rows most worth checking, to correct and pass back as --labels.",
     "review": "Teach the model and review its findings in your browser.",
     "fit": "Learn from a table and save the model, to clean later files with --model.",
+    "schema": "Write each column's type and form as a Table Schema, to edit and pass back as --schema.",
     "rules": "Propose the rules that nearly hold, to edit and pass back as --rules.",
     "boost": "Find the cleaning that helps a classifier, and say how much.",
     "apply": "Make the changes that an edited findings file lists.",

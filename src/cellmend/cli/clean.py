@@ -34,6 +34,7 @@ def clean(
     /,
     *more: MoreTables,
     output: Output = None,
+    typed: bool = False,
     update: bool = False,
     cleaning: Cleaning = CLEANING,
     asking: Asking = ASKING,
@@ -49,6 +50,8 @@ def clean(
     ----------
     output
         The file to write, or - for standard output. By default NAME.cleaned.csv beside the input.
+    typed
+        Write real numbers, dates, booleans and categories, by default to NAME.cleaned.parquet.
     update
         Write the repairs into the database, in one transaction, after saving the findings for `cellmend undo`.
     """
@@ -60,7 +63,7 @@ def clean(
     answering = Answering(cleaning, asking, telling, tables.several)
 
     def work(table: str) -> "TableOutcome":
-        return _clean(table, named(output, table), update, answering, reading, records.of(table))
+        return _clean(table, named(output, table), typed, update, answering, reading, records.of(table))
 
     with tables.run(work) as outcomes:
         answering.finish()
@@ -69,7 +72,7 @@ def clean(
 
 
 def _clean(
-    table: str, output: str | None, update: bool, answering: "Answering", reading: Input, records: Records
+    table: str, output: str | None, typed: bool, update: bool, answering: "Answering", reading: Input, records: Records
 ) -> "TableOutcome":
     from cellmend.cli.summary import facts, summary
     from cellmend.cli.tables import TableOutcome
@@ -78,8 +81,10 @@ def _clean(
     from cellmend.sources import made_from, write_table
 
     scan = reading.open(table)
-    default = None if output else beside(scan, "cleaned")
+    default = None if output else beside(scan, "cleaned", ".parquet" if typed else None)
     target = output or default or ("-" if scan.source.format else None)
+    if typed and not target:
+        raise InputError("--typed writes a file: name it with -o, such as -o table.parquet")
     undo_file = None
     if update:
         scan.source.check_updatable()
@@ -92,16 +97,20 @@ def _clean(
         begin("Writing")
         with made_from(scan.source):  # The findings go first, as standard output cannot be taken back.
             records.write(result)
-            if target:
+            if target and typed:
+                result.conversion.write(target, replace=default is None)
+            elif target:
                 write_table(scan, result.edits, target, replace=default is None)
         if undo_file:
             result.update(undo_file)
 
     written = {option: str(path) for option, path in (outputs | {"--answers": answering.path}).items() if path}
     closing = _closing(result, as_typed(scan, reading), written, update)
-    lines = [*summary(result, "changed" if target or update else "fixable"), *stand_in_note(scan, target), *closing]
+    untyped = result.conversion.notes if typed else ()
+    remarks = [f"Note: {note}" for note in untyped] if typed else stand_in_note(scan, target)
+    lines = [*summary(result, "changed" if target or update else "fixable"), *remarks, *closing]
     more = {"output": written.get("-o"), "updated": update, "findings_file": written.get("--findings")}
-    return TableOutcome(scan.source.name, lines, facts(result) | more)
+    return TableOutcome(scan.source.name, lines, facts(result) | more | {"notes": (*result.notes, *untyped)})
 
 
 def _undo_file(named: Path | None) -> Path:

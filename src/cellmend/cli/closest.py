@@ -17,6 +17,7 @@ def closest(
     top: Top = 5,
     labels: Path | None = None,
     embeddings: Path | None = None,
+    schema: Path | None = None,
     seed: int = 0,
     reading: Input = INPUT,
     telling: Telling = TELLING,
@@ -37,6 +38,8 @@ def closest(
         Rows that you have checked, from `cellmend sample`.
     embeddings
         A word2vec or fastText file to use instead of training one.
+    schema
+        A Table Schema, such as one from `cellmend schema`.
     seed
         The same input and seed give the same embeddings.
     """
@@ -50,7 +53,9 @@ def closest(
     else:
         scan = reading.open(source)
         with progress(scan, telling) as begin:
-            model = api.fit(scan, labels, model="deeprepair", seed=seed, embeddings=embeddings, progress=begin)
+            model = api.fit(
+                scan, labels, model="deeprepair", seed=seed, schema=schema, embeddings=embeddings, progress=begin
+            )
     nearest = model.closest(value, top, by)
     lines = [f"{cosine:6.3f}  {text}" for text, cosine in nearest]
     facts = [{"value": text, "cosine": cosine} for text, cosine in nearest]

@@ -14,6 +14,7 @@ def fit(
     output: Output = None,
     labels: Path | None = None,
     rules: Path | None = None,
+    schema: Path | None = None,
     decisions: Path | None = None,
     accept: Texts = (),
     reject: Texts = (),
@@ -35,6 +36,8 @@ def fit(
         Rows that you have checked, from `cellmend sample`.
     rules
         Rules that the table should obey, one to a line. The model keeps them.
+    schema
+        A Table Schema with the columns' types and forms. The model keeps it.
     decisions
         Values to replace or keep, and answers to fixes, from --groups or --answers. The model keeps them.
     accept
@@ -63,7 +66,13 @@ def fit(
     target = output or beside(scan, "model", ".cellmend")
     if target is None or (not output and Path(target).exists()):
         raise InputError(f"{target} already exists; " * bool(target) + "name the file for the model with -o")
-    inputs = {"--labels": labels, "--rules": rules, "--decisions": decisions, "--embeddings": embeddings}
+    inputs = {
+        "--labels": labels,
+        "--rules": rules,
+        "--schema": schema,
+        "--decisions": decisions,
+        "--embeddings": embeddings,
+    }
     check_targets(scan, {"-o": target}, inputs)
     check_model_path(target)
     with progress(scan, telling) as begin, made_from(scan.source):
@@ -74,6 +83,7 @@ def fit(
             model,
             seed,
             missing=missing,
+            schema=schema,
             decisions=decisions,
             accept=accept,
             reject=reject,

@@ -60,6 +60,8 @@ class Cleaning:
     """Rows that you have checked, from `cellmend sample`."""
     rules: Path | None = None
     """Rules that the table should obey, one to a line."""
+    schema: Path | None = None
+    """A Table Schema with the columns' types and forms, such as one from `cellmend schema`."""
     decisions: Path | None = None
     """Values to replace or keep, and answers to fixes, from --groups or --answers."""
     accept: Annotated[Texts, Parameter(metavar="ID")] = ()
@@ -91,6 +93,7 @@ class Cleaning:
         return {
             "--labels": self.labels,
             "--rules": self.rules,
+            "--schema": self.schema,
             "--decisions": self.decisions,
             "--model": saved,
             "--embeddings": self.embeddings,
@@ -114,6 +117,7 @@ class Cleaning:
             skip=self.skip,
             missing=self.missing,
             decisions=filter(None, (self.decisions, answers)),
+            schema=self.schema,
             accept=self.accept,
             reject=self.reject,
             disable=self.disable,

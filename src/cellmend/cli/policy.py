@@ -19,6 +19,7 @@ def policy(
     *,
     labels: Path | None = None,
     top: Top = 10,
+    schema: Path | None = None,
     seed: int = 0,
     reading: Input = INPUT,
     telling: Telling = TELLING,
@@ -33,6 +34,8 @@ def policy(
         Rows that you have checked, from `cellmend sample`. Without them, errors are found by weak supervision.
     top
         How many transformations to list.
+    schema
+        A Table Schema, such as one from `cellmend schema`.
     seed
         The same input and seed give the same policy.
     """
@@ -41,7 +44,7 @@ def policy(
 
     scan = reading.open(source)
     with progress(scan, telling) as begin:
-        likeliest = list(api.fit(scan, labels, seed=seed, progress=begin).policy(value).items())[:top]
+        likeliest = list(api.fit(scan, labels, seed=seed, schema=schema, progress=begin).policy(value).items())[:top]
     lines = [f"{probability:6.1%}  {transformation}" for transformation, probability in likeliest]
     facts = [{"old": old, "new": new, "probability": probability} for (old, new), probability in likeliest]
     nothing = f"No transformation learned from this table applies to {shown(value)}. More --labels may show one."

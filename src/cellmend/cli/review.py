@@ -14,7 +14,7 @@ from cellmend.errors import InputError, needs_extra
 CHUNK_CELLS = 150_000
 CHUNK_ROWS = 1_000  # At least, as each chunk repeats the work on each column.
 # A saved model has these built in.
-FITTING = {"rules", "model", "embeddings", "seed"}
+FITTING = {"rules", "schema", "model", "embeddings", "seed"}
 # A review ends with its own of these.
 REVIEWED = {"labels", "decisions", "min_confidence"}
 

@@ -18,6 +18,7 @@ def sample(
     rows: Annotated[int, Parameter(name=["--rows", "-n"])] = 20,
     labels: Path | None = None,
     missing: Texts = (),
+    schema: Path | None = None,
     seed: int = 0,
     reading: Input = INPUT,
     telling: Telling = TELLING,
@@ -34,6 +35,8 @@ def sample(
         Rows checked so far. They guide the choice, and are carried into the new file.
     missing
         A value that stands for a blank and is no error, such as n/a. May be repeated.
+    schema
+        A Table Schema, such as one from `cellmend schema`.
     seed
         The same input and seed give the same rows.
     """
@@ -48,10 +51,10 @@ def sample(
     target = output or beside(scan, "labels", ".csv") or "-"
     if not output and target != "-" and Path(target).exists():
         raise InputError(f"{target} already exists; name the file to write with -o")
-    check_targets(scan, {"-o": target}, {"--labels": labels})
+    check_targets(scan, {"-o": target}, {"--labels": labels, "--schema": schema})
     with progress(scan, telling) as begin, made_from(scan.source):
         begin("Choosing rows")
-        chosen = api.sample(scan, rows, labels, seed, missing=missing)
+        chosen = api.sample(scan, rows, labels, seed, missing=missing, schema=schema)
         earlier = read_labels(labels, scan).labels
         write_labels(target, scan, chosen, earlier)
     lines = [

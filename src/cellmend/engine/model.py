@@ -40,7 +40,7 @@ class FastModel:
 
     @cached_property
     def pipeline(self) -> Pipeline:
-        context = TableContext.of(self.profile, self.labels, self.checked, self.setup.references)
+        context = TableContext.of(self.profile, self.labels, self.checked, self.setup.all_references)
         return Pipeline.fit(self.setup.enabled(), context)
 
     @cached_property
@@ -113,6 +113,6 @@ class FastModel:
 
 def learn(table_counts: TableCounts, labels: Labels, checked: Table, setup: Setup = DEFAULT) -> FastModel:
     """Fit a model. `checked` holds the rows that `labels` speak of."""
-    model = FastModel(Profile.of(table_counts, setup.types, setup.declared), labels, checked, setup)
+    model = FastModel(Profile.of(table_counts, setup.types, setup.all_declared), labels, checked, setup)
     _ = model.statistics
     return model

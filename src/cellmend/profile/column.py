@@ -16,6 +16,7 @@ from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Column, Floats, Ints
 from cellmend.types import ColumnType, infer_type, sample_column
 from cellmend.types.dates import DateType
+from cellmend.types.protocol import DeclaredType
 
 Types = tuple[type[ColumnType], ...]
 
@@ -60,10 +61,16 @@ class ColumnProfile:
 
     @classmethod
     def of(
-        cls, name: str, vocabulary: Vocabulary, size: int, more: Types = (), declared: ColumnType | None = None
+        cls,
+        name: str,
+        vocabulary: Vocabulary,
+        size: int,
+        more: Types = (),
+        declared: ColumnType | DeclaredType | None = None,
     ) -> Self:
         """`more` are the user's own types to try. A `declared` type is taken without inference."""
-        kind = declared or infer_type(sample_column(name, vocabulary.texts, vocabulary.weights.tolist()), more)
+        sample = sample_column(name, vocabulary.texts, vocabulary.weights.tolist())
+        kind = declared.declare(sample) if isinstance(declared, DeclaredType) else declared or infer_type(sample, more)
         return cls(name, vocabulary, size, kind, declared is not None, *Norms.of(vocabulary))
 
     @property

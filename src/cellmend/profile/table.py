@@ -16,6 +16,7 @@ from cellmend.profile.tally import Tally, scramble
 from cellmend.profile.words import Words
 from cellmend.table import Floats, Ints
 from cellmend.types import ColumnType
+from cellmend.types.protocol import DeclaredType
 
 # The commonest values of each column, by which a value in the wrong column is recognised.
 TYPICAL_VALUES = 300
@@ -34,7 +35,12 @@ class Profile:
     groups: tuple[tuple[Groups, ...], ...]
 
     @classmethod
-    def of(cls, table_counts: TableCounts, types: Types = (), declared: Mapping[str, ColumnType] | None = None) -> Self:
+    def of(
+        cls,
+        table_counts: TableCounts,
+        types: Types = (),
+        declared: Mapping[str, ColumnType | DeclaredType] | None = None,
+    ) -> Self:
         """`types` are the user's own, and `declared` the types of some columns, by name."""
         columns = tuple(
             ColumnProfile.of(name, each, table_counts.size, types, (declared or {}).get(name))

@@ -12,7 +12,7 @@ from cellmend.profile.tally import scramble
 from cellmend.rules.rule import Rule
 from cellmend.rules.scales import blanks
 from cellmend.rules.survey import Survey
-from cellmend.table import Labels, Table
+from cellmend.table import Floats, Ints, Labels, Table
 
 # The share of tested rows that may break a rule while nothing else looks wrong with them. More would let a false rule
 # raise alarms; less would doubt a rule that finds errors which the model misses. The model finds broken dependencies
@@ -73,16 +73,24 @@ def assess(
     labelled = [label.row for label in labels]
     parts, samples = [], []
     for chunk in chunks():
-        wanted = np.isin(chunk.rows, labelled)
-        draw = (scramble(chunk.rows) % 2**32) / 2**32
-        for survey in broken:
-            at = survey.faults(chunk)["at"].to_numpy()
-            wanted[at[draw[at] < EXAMINED_ROWS / survey.violations]] = True
-        parts.append(chunk.take(np.flatnonzero(wanted)))
-        samples.append(chunk.take(np.flatnonzero(draw < SAMPLE_ROWS / broken[0].size)))
+        parts.append(chunk.take(rows_to_examine(broken, chunk, labelled)))
+        samples.append(chunk.take(np.flatnonzero(_draw(chunk) < SAMPLE_ROWS / broken[0].size)))
     examined, sample = Table.concat(parts), Table.concat(samples)
     suspects = predictions(examined).filter(pl.col("probability") > 0.5)
     return tuple(_assess(s, examined, sample, labels, suspects) if s.violations else Assessment(s) for s in surveys)
+
+
+def rows_to_examine(broken: Sequence[Survey], chunk: Table, labelled: Sequence[int]) -> Ints:
+    """The positions of the rows by which rules are assessed: those with labels, and a sample of those at fault."""
+    wanted, draw = np.isin(chunk.rows, labelled), _draw(chunk)
+    for survey in broken:
+        at = survey.faults(chunk)["at"].to_numpy()
+        wanted[at[draw[at] < EXAMINED_ROWS / survey.violations]] = True
+    return np.flatnonzero(wanted)
+
+
+def _draw(chunk: Table) -> Floats:
+    return (scramble(chunk.rows) % 2**32) / 2**32
 
 
 def _assess(survey: Survey, examined: Table, sample: Table, labels: Labels, suspects: pl.DataFrame) -> Assessment:

@@ -1,6 +1,6 @@
 """Reading texts as numbers, dates or times, so that a rule can order them in the column's own convention."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -9,7 +9,7 @@ import polars as pl
 
 from cellmend.profile.table_counts import Chunks
 from cellmend.rules.rule import ORDERS, CellReference, Predicate, Rule, Scale
-from cellmend.table import Bools, Ints
+from cellmend.table import Bools, Column, Ints
 from cellmend.types.clock import read_clock
 from cellmend.types.date_forms import read_dates
 from cellmend.types.numerals import floats
@@ -61,19 +61,35 @@ def scales_of(constant: str) -> tuple[Scale, ...]:
 
 def settle(rules: Sequence[Rule], chunks: Chunks) -> tuple[Rule, ...]:
     """Choose the scale of each order by a vote of all its cells, so that every chunk is read alike."""
-    unsettled = {p for rule in rules for p in rule.predicates if p.operator in ORDERS and p.scale is None}
-    if not unsettled:
-        return tuple(rules)
-    votes = {cell.column: np.zeros(1 + len(CANDIDATES), np.int64) for p in unsettled for cell in p.cells}
-    for chunk in chunks():
+    votes = {position: np.zeros(1 + len(CANDIDATES), np.int64) for position in unsettled_columns(rules)}
+    for chunk in chunks() if votes else ():
         for position, counts in votes.items():
-            column = chunk.columns[position]
-            readable = (read(column.values, scale).is_not_null().to_numpy() for scale in CANDIDATES)
-            counts += np.array([~blanks(column.values), *readable]) @ column.counts()
-    settled = {
-        p: replace(p, scale=_choose_scale(p, np.sum([votes[c.column] for c in p.cells], axis=0))) for p in unsettled
+            counts += scale_votes(chunk.columns[position])
+    return settled(rules, votes)
+
+
+def _unsettled(rules: Sequence[Rule]) -> set[Predicate]:
+    return {p for rule in rules for p in rule.predicates if p.operator in ORDERS and p.scale is None}
+
+
+def unsettled_columns(rules: Sequence[Rule]) -> list[int]:
+    return sorted({cell.column for predicate in _unsettled(rules) for cell in predicate.cells})
+
+
+def scale_votes(column: Column) -> Ints:
+    """The cells that are filled, and those that each of the CANDIDATES reads."""
+    readable = (read(column.values, scale).is_not_null().to_numpy() for scale in CANDIDATES)
+    votes: Ints = np.array([~blanks(column.values), *readable]) @ column.counts()
+    return votes
+
+
+def settled(rules: Sequence[Rule], votes: Mapping[int, Ints]) -> tuple[Rule, ...]:
+    """The rules with their scales, given the `scale_votes` of a whole table by column."""
+    new = {
+        p: replace(p, scale=_choose_scale(p, np.sum([votes[c.column] for c in p.cells], axis=0)))
+        for p in _unsettled(rules)
     }
-    return tuple(replace(rule, predicates=tuple(settled.get(p, p) for p in rule.predicates)) for rule in rules)
+    return tuple(replace(rule, predicates=tuple(new.get(p, p) for p in rule.predicates)) for rule in rules)
 
 
 def _choose_scale(predicate: Predicate, counts: Ints) -> Scale:

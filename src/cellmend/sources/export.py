@@ -12,7 +12,7 @@ from cellmend.errors import InputError, first_line, shown
 from cellmend.sources.outputs import output, together
 from cellmend.sources.paths import FORMATS, STANDARD, PathLike, check_suffix, same_file, suffix_of
 from cellmend.sources.scan import Scan
-from cellmend.sources.source import Source
+from cellmend.sources.source import Batch, Source, named_frame
 
 # What pyarrow and polars raise on a type that the other, or the format, lacks.
 UNCONVERTIBLE = (ValueError, TypeError, NotImplementedError, pl.exceptions.PolarsError, pl.exceptions.PanicException)
@@ -51,7 +51,7 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
         if wanted == source.format:
             source.write(edits, stream)
         elif source.typed and wanted in ("parquet", "jsonl", "json"):
-            _write_typed(source, edits, target, stream)
+            _write_typed(source, source.typed_parts(edits), target, stream)
         elif (source.typed and source.opaque) or len(scan.margins["uneven"]):
             raise InputError(f"{target} would lose values that are nested or out of line; keep the input's format")
         else:
@@ -59,9 +59,22 @@ def write_table(scan: Scan, edits: pl.DataFrame, target: PathLike, *, replace: b
             write_frames(scan.frames(edits), target, stream)
 
 
-def _write_typed(source: Source, edits: pl.DataFrame, target: PathLike, stream: IO[bytes]) -> None:
+def write_typed(source: Source, parts: Iterable[pl.DataFrame], target: PathLike, *, replace: bool = True) -> None:
+    """Write a new file from the typed parts of a source's table. In JSON, a decimal is a number with all its digits."""
+    kind = FORMATS.get(suffix_of(target))
+    if source.typed and source.opaque and kind not in ("parquet", "jsonl", "json"):
+        raise InputError(f"{target} would lose values that are nested; write .parquet")
+    if kind == "excel":
+        parts = (part.cast({pl.Categorical: pl.String}) for part in parts)
+    with made_from(source, target), output(target, replace=replace) as stream:
+        _write_typed(source, parts, target, stream, bare_decimals=True)
+
+
+def _write_typed(
+    source: Source, parts: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes], bare_decimals: bool = False
+) -> None:
     try:
-        write_frames(source.typed_parts(edits), target, stream)
+        write_frames(parts, target, stream, bare_decimals)
     except InputError:
         raise
     except UNCONVERTIBLE as error:
@@ -70,7 +83,9 @@ def _write_typed(source: Source, edits: pl.DataFrame, target: PathLike, stream: 
         ) from None
 
 
-def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
+def write_frames(
+    frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes], bare_decimals: bool = False
+) -> None:
     """Write the parts of one table in the format that `target` names, CSV by default."""
     check_suffix(target)
     match FORMATS.get(suffix_of(target)):
@@ -81,9 +96,9 @@ def write_frames(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[by
 
             write_workbook(frames, target, stream)
         case "jsonl":
-            stream.writelines(_json_lines(frame, target) for frame in frames)
+            stream.writelines(_json_lines(frame, target, bare_decimals) for frame in frames)
         case "json":
-            _write_json_array(frames, target, stream)
+            _write_json_array((_json_lines(frame, target, bare_decimals) for frame in frames), stream)
         case _:
             _write_delimited(frames, "\t" if suffix_of(target) in (".tsv", ".tab") else ",", stream)
 
@@ -94,18 +109,27 @@ def _write_delimited(frames: Iterable[pl.DataFrame], delimiter: str, stream: IO[
         stream.write(frame.write_csv(separator=delimiter, include_header=not part, null_value=null).encode())
 
 
-def _write_json_array(frames: Iterable[pl.DataFrame], target: PathLike, stream: IO[bytes]) -> None:
+def _write_json_array(parts: Iterable[bytes], stream: IO[bytes]) -> None:
     stream.write(b"[")
-    for part, lines in enumerate(filter(None, (_json_lines(frame, target) for frame in frames))):
+    for part, lines in enumerate(filter(None, parts)):
         stream.write((b",\n" if part else b"\n") + lines.rstrip().replace(b"\n", b",\n"))
     stream.write(b"\n]\n")
 
 
-def _json_lines(frame: pl.DataFrame, target: PathLike) -> bytes:
+def _json_lines(frame: pl.DataFrame, target: PathLike, bare_decimals: bool) -> bytes:
     for name, column in zip(frame.columns, frame, strict=True):
         if _holds_bytes(column.dtype) or (column.dtype.is_float() and column.alias("values").is_infinite().any()):
             raise InputError(f"{target}: JSON cannot hold the bytes or infinities in {shown(name)}; write .parquet")
-    return frame.write_ndjson().encode()
+    if not (bare_decimals and frame.height and pl.Decimal in frame.dtypes):
+        return frame.write_ndjson().encode()
+    members = Batch.of([_json_members(column) for column in frame]).cells
+    return "".join(members.select(pl.format("{{{}}}\n", pl.concat_str(pl.all(), separator=","))).to_series()).encode()
+
+
+def _json_members(column: pl.Series) -> pl.Series:
+    """Each cell as `"name":value`. polars would write a decimal in quotes."""
+    members = pl.Series(named_frame([column], [column.name]).write_ndjson().split("\n")[:-1]).str.slice(1).str.head(-1)
+    return members.str.replace('"([-.0-9]+)"$', "$1") if column.dtype == pl.Decimal else members
 
 
 def _holds_bytes(dtype: Any) -> bool:

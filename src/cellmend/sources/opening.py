@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 import polars as pl
 
 from cellmend.errors import InputError, needs_extra, shown
-from cellmend.sources.frames.polars_frame import PolarsFrame
+from cellmend.sources.frames.polars_frame import PolarsFrame, PolarsSeries
 from cellmend.sources.inputs import InputFile
 from cellmend.sources.paths import DATABASES, FORMATS, OTHER_WORKBOOKS, READ_ONLY, STANDARD, UNREAD, PathLike, suffix_of
 from cellmend.sources.scan import Scan
@@ -41,11 +41,13 @@ def open_table(source: Any, **reading: Unpack[Reading]) -> Scan:
 def _open_frame(frame: Any) -> Source:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         return PolarsFrame(frame)
+    if isinstance(frame, pl.Series):
+        return PolarsSeries(frame)
     classes = {(cls.__module__.partition(".")[0], cls.__name__) for cls in type(frame).__mro__}
-    if ("pandas", "DataFrame") in classes:
-        from cellmend.sources.frames.pandas_frame import PandasFrame
+    if classes & {("pandas", "DataFrame"), ("pandas", "Series")}:
+        from cellmend.sources.frames.pandas_frame import PandasFrame, PandasSeries
 
-        return PandasFrame(frame)
+        return PandasSeries(frame) if ("pandas", "Series") in classes else PandasFrame(frame)
     if classes & {("pyarrow", "Table"), ("pyarrow", "RecordBatch")}:
         from cellmend.sources.frames.arrow import ArrowTable
 

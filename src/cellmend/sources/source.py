@@ -148,6 +148,10 @@ class Source(ABC):
         """A typed frame with these EDITS, or None if the source's frame is its text."""
         return None
 
+    def as_given(self, frame: Any) -> Any:
+        """A frame like those of `mend`, in the shape in which the user gave the table."""
+        return frame
+
     def typed_parts(self, edits: pl.DataFrame) -> Iterator[pl.DataFrame]:
         """What `mend` gives, as one polars frame or several."""
         raise TypeError(f"{self.name} has no types")

@@ -50,10 +50,13 @@ class Mender:
             yield piece.mended(edits).append_column(LISTED, pa.ListArray.from_arrays(starts.astype(np.int32), records))
 
     def _findings(self, piece: Piece) -> pl.DataFrame:
-        predictions = self.lens.view(piece).predict(self.predictor, next(piece.chunks()), self.counted)
+        data, blank = next(piece.chunks()), piece.whole.take(piece.blank)
+        predictions = self.lens.view(piece).predict(self.predictor, data, self.counted)
         here = np.isin([label.row for label in self.labels], piece.ids)
         labels = tuple(label for label, inside in zip(self.labels, here, strict=True) if inside)
-        return findings_of(decide(gather_suspects(piece.whole, predictions, labels), labels, self.policy, piece.source))
+        suspects = gather_suspects(data, predictions, labels, self.policy.decisions)
+        suspects = pl.concat([suspects, gather_suspects(blank, predictions.clear(), labels)])
+        return findings_of(decide(suspects, labels, self.policy, piece.source))
 
 
 def mend(frame: Frame, mender: Mender) -> tuple[DataFrame, DataFrame]:

@@ -2,15 +2,26 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 from pyspark.sql import DataFrame
 
 from cellmend.api.examination import column_notes
 from cellmend.api.model import Model, check_name, resolve, teach
-from cellmend.api.verbs import blank_marks, skipped
+from cellmend.api.verbs import (
+    GivenDecisions,
+    GivenRules,
+    blank_marks,
+    rules_of,
+    schema_for,
+    setup_of,
+    skipped,
+    standing,
+)
 from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Answers, Policy
+from cellmend.detect.predictions import Predictor
 from cellmend.errors import InputError
 from cellmend.labels import Checked, read_labels
 from cellmend.sources import PathLike
@@ -18,6 +29,8 @@ from cellmend.spark.counting import Lens, count, count_values
 from cellmend.spark.frame import Frame
 from cellmend.spark.mending import Mender, mend
 from cellmend.spark.piece import Piece
+from cellmend.spark.rules import check_single_row, with_rules
+from cellmend.tableschema import GivenSchema
 
 IdLabels = Mapping[int, Mapping[Any, Any]] | None
 
@@ -34,39 +47,46 @@ def clean(
     only: Iterable[Any] = (),
     skip: Iterable[Any] = (),
     missing: Iterable[str] = (),
+    rules: GivenRules = None,
+    schema: GivenSchema | None = None,
+    decisions: GivenDecisions = None,
+    disable: Iterable[str] = (),
     accept: str | Iterable[str] = (),
     reject: str | Iterable[str] = (),
 ) -> tuple[DataFrame, DataFrame]:
     """The repaired table and its findings, as Spark frames. The model is fitted now, and applied when they are used.
 
     `row_id` names a column of distinct whole numbers, none negative, which is not cleaned. Its values are the rows of
-    `labels` and of the findings. The other arguments are those of `cellmend.clean`. With a fitted model, notes on
-    missing columns and drift are given as warnings.
+    `labels` and of the findings. The other arguments are those of `cellmend.clean`. A rule must be about one row.
+    Notes on columns, drift and rules are given as warnings.
     """
-    model = resolve(model)
+    model, frame = resolve(model), Frame.of(dataframe, row_id)
+    declared = schema_for(schema, frame.names, model)
+    marks, setup = blank_marks(missing, model, declared), setup_of((), disable, (), declared)
+    (piece, checked), (decided, answers) = _read_labels(labels, frame), standing(decisions, model)
+    answers = answers.then(Answers.of(accept, reject))
+    policy = Policy(min_confidence, min_probability, skipped(piece, only, skip), marks, decided, answers)
+    counted = isinstance(model, str)
+    lens = Lens(frame.names if isinstance(model, str) else model.names, marks)
+    given = [*(() if isinstance(model, str) else model.parsed_rules), *rules_of(rules, lens.names)]
+    check_single_row(given)
     if isinstance(model, str):
         check_name(model)
-    elif model.rules:
-        raise InputError("this model has rules, which are checked on one machine only; fit it again without them")
-    frame, marks = Frame.of(dataframe, row_id), blank_marks(missing, model)
-    piece, checked = _read_labels(labels, frame)
-    answers = Answers() if isinstance(model, str) else model.answers
-    policy = Policy(
-        min_confidence,
-        min_probability,
-        skipped(piece, only, skip),
-        marks,
-        answers=answers.then(Answers.of(accept, reject)),
-    )
-    if isinstance(model, str):
-        lens = Lens(frame.names, marks)
-        fitted = teach(model, count(frame, lens, seed), lens.view(piece), checked, ())
-        return mend(frame, Mender(fitted.predictor, lens, checked.labels, policy, counted=True))
-    lens, notes = Lens(model.names, marks), list(column_notes(piece, model, policy))
-    predictor, drift = model.meet(count_values(frame, lens, seed), frame.names)
-    for note in (*notes, *drift):
+        model = teach(model, count(frame, lens, seed), lens.view(piece), checked, given, setup=setup)
+    else:
+        model = model.with_setup(setup)
+    notes, predictor = [*column_notes(piece, model, policy, [row_id])], cast(Predictor, model.predictor)
+    if not counted:
+        predictor, drift = model.meet(count_values(frame, lens, seed), frame.names)
+        notes += drift
+    implied = model.schema_rules(frame.names)
+    notes += [f"the schema's rule {rule.title} is checked on one machine only" for rule in implied if rule.paired]
+    if given := [*given, *(rule for rule in implied if not rule.paired)]:
+        predictor = ruled = with_rules(predictor, given, frame, lens, lens.view(piece).labels(checked.labels), counted)
+        notes += ruled.notes
+    for note in notes:
         warnings.warn(note, stacklevel=2)
-    return mend(frame, Mender(predictor, lens, checked.labels, policy, counted=False))
+    return mend(frame, Mender(predictor, lens, checked.labels, policy, counted))
 
 
 def fit(
@@ -77,12 +97,24 @@ def fit(
     seed: int = 0,
     *,
     missing: Iterable[str] = (),
+    rules: GivenRules = None,
+    schema: GivenSchema | None = None,
+    decisions: GivenDecisions = None,
+    disable: Iterable[str] = (),
+    accept: str | Iterable[str] = (),
+    reject: str | Iterable[str] = (),
 ) -> Model:
     """A model like that of `cellmend.fit`: it can be saved, and used with or without Spark."""
     check_name(model)
     frame = Frame.of(dataframe, row_id)
-    (piece, checked), lens = _read_labels(labels, frame), Lens(frame.names, blank_marks(missing))
-    return teach(model, count(frame, lens, seed), lens.view(piece), checked, ())
+    declared, parsed = schema_for(schema, frame.names), rules_of(rules, frame.names)
+    (piece, checked), lens = _read_labels(labels, frame), Lens(frame.names, blank_marks(missing, schema=declared))
+    (decided, answers), setup = standing(decisions, model), setup_of((), disable, (), declared)
+    answers = answers.then(Answers.of(accept, reject))
+    if answers.accepted - answers.ids:
+        raise InputError("on Spark, fit takes the ids of fixes; give 'all' or 'sure' to clean")
+    fitted = teach(model, count(frame, lens, seed), lens.view(piece), checked, parsed, setup=setup)
+    return replace(fitted, decisions=decided, answers=answers)
 
 
 def _read_labels(labels: IdLabels, frame: Frame) -> tuple[Piece, Checked]:

@@ -19,6 +19,7 @@ from cellmend.profile.vocabulary import Vocabulary
 from cellmend.sources import PathLike
 from cellmend.store.archive import Arrays, read_archive, refusing_damage, write_archive
 from cellmend.table import Column, Ints, Label, Labels, Table
+from cellmend.tableschema import Schema
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ ADDED_IN_VERSION_2: dict[str, Any] = {
     "rejected": [],
     "decisions": [],
     "disabled": [],
+    "schema": None,
     "other_detectors": [],
 }
 
@@ -77,6 +79,7 @@ def write_model(path: PathLike, saved: Saved) -> None:
         "rejected": sorted(saved.answers.rejected),
         "decisions": [[d.column, d.value, d.replacement, d.everywhere, d.suggested] for d in saved.decisions],
         "disabled": sorted(saved.setup.disabled),
+        "schema": saved.setup.schema and saved.setup.schema.descriptor,
         "other_detectors": sorted(saved.other_detectors),
     }
     write_archive(path, description, arrays)
@@ -118,7 +121,10 @@ def read_model(path: PathLike) -> Saved:
             description["network"],
             {name.removeprefix(WEIGHTS): array for name, array in arrays.items() if name.startswith(WEIGHTS)},
             Answers(_names(description["accepted"]), _names(description["rejected"])),
-            Setup(disabled=_names(description["disabled"])),
+            Setup(
+                disabled=_names(description["disabled"]),
+                schema=None if description["schema"] is None else Schema.of(dict(description["schema"])),
+            ),
             _names(description["other_detectors"]),
             tuple(_read_decision(*each) for each in description["decisions"]),
         )

@@ -64,6 +64,13 @@ class ColumnType(Protocol):
         """Whether a cell could rightly hold this text, even if `read` makes nothing of it: `<5` among numbers."""
 
 
+@runtime_checkable
+class DeclaredType(Protocol):
+    """What the user says of a column's type, which its values may complete."""
+
+    def declare(self, sample: ColumnSample) -> ColumnType: ...
+
+
 class Rewrite(NamedTuple):
     """A value written in another form.
 

@@ -70,6 +70,19 @@ class PandasFrame(Source):
         yield named_frame(pl.DataFrame(numbered).get_columns(), self.names)
 
 
+class PandasSeries(PandasFrame):
+    name = "the series"
+
+    def __init__(self, given: "pd.Series[Any]") -> None:
+        super().__init__(given.to_frame())
+        self.label = given.name
+
+    def as_given(self, frame: pd.DataFrame) -> "pd.Series[Any]":
+        series = frame.iloc[:, 0]
+        series.name = self.label
+        return series
+
+
 def _as_type(series: "pd.Series[Any]", dtype: Any) -> "pd.Series[Any]":
     if isinstance(dtype, pd.ArrowDtype):  # pandas' own conversion does not know every type of Arrow's.
         return pd.Series(pd.arrays.ArrowExtensionArray(pa.array(series).cast(dtype.pyarrow_dtype)), series.index)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from cellmend.sources.frames import series
-from cellmend.sources.source import Batch, Source, batch_rows
+from cellmend.sources.source import Batch, Source, batch_rows, named_frame
 
 
 class PolarsFrame(Source):
@@ -40,3 +40,13 @@ class PolarsFrame(Source):
             column = frame.to_series(position)
             frame.replace_column(position, series.patched(column, changes["row"], series.new_values(column, changes)))
         return frame.lazy() if self.lazy else frame
+
+
+class PolarsSeries(PolarsFrame):
+    name = "the series"
+
+    def __init__(self, given: pl.Series) -> None:
+        super().__init__(named_frame([given], [given.name]))
+
+    def as_given(self, frame: pl.DataFrame) -> pl.Series:
+        return frame.to_series()
