@@ -84,7 +84,9 @@ class Model:
 
     @property
     def parsed_rules(self) -> Sequence[Rule]:
-        return _parsed(self.rules, self.names)
+        """A rule's text lists its values, so one that named a file is known by its column's reference list."""
+        lists = {frozenset(values) for values in self.setup.references.values()}
+        return [replace(rule, from_file=rule.valid_values in lists) for rule in _parsed(self.rules, self.names)]
 
     def meet(self, met: engine.ValueCounts, names: Sequence[str]) -> tuple[Predictor, list[str]]:
         """The judge of another table, which has these counts and columns, and notes on how it has drifted."""

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from cellmend import engine
 from cellmend.api.examination import examine
 from cellmend.api.model import Model, Progress, check_name, embeddings_for, resolve, train
+from cellmend.api.references import GivenReferences, listed_by, read_references
 from cellmend.api.result import Result
 from cellmend.api.view import View
 from cellmend.decide import MIN_CONFIDENCE, MIN_PROBABILITY, Answers, Decision, Policy
@@ -40,6 +41,7 @@ def clean(
     only: Iterable[Any] = (),
     skip: Iterable[Any] = (),
     missing: Iterable[str] = (),
+    references: GivenReferences = None,
     decisions: GivenDecisions = None,
     accept: str | Iterable[str] = (),
     reject: str | Iterable[str] = (),
@@ -64,6 +66,8 @@ def clean(
         only: The columns to clean. The others still serve as evidence.
         skip: Columns to leave alone.
         missing: Values that stand for a blank, such as "n/a", and are no errors in themselves.
+        references: `{column: its allowed values}`, each a list or the path of a file. Other values are mapped onto
+            them or listed.
         decisions: A file from `Result.write_groups` or `Result.write_answers`, or a list of such files and of
             `Decision`s, in which the later outrank the earlier.
         accept: The ids of fixes to apply, from `Result.fixes`; or "all", or "sure" for the confident ones.
@@ -81,7 +85,8 @@ def clean(
     declared = schema_for(schema, scan.names, model)
     marks, setup = blank_marks(missing, model, declared), setup_of(detectors, disable, types, declared)
     policy = Policy(min_confidence, min_probability, skipped(scan, only, skip), marks, *standing(decisions, model))
-    parsed = rules_of(rules, model.names if isinstance(model, Model) else scan.names)
+    parsed = rules_of(rules, names := model.names if isinstance(model, Model) else scan.names)
+    setup = replace(setup, references=listed_by(parsed, names) | read_references(references, scan))
     if isinstance(model, Model):
         model, checked = model.with_setup(setup), read_labels(labels, scan)
         examination = examine(scan, model, checked, policy, counted=False, more_rules=parsed, progress=progress)
@@ -101,6 +106,7 @@ def fit(
     seed: int = 0,
     *,
     missing: Iterable[str] = (),
+    references: GivenReferences = None,
     decisions: GivenDecisions = None,
     accept: str | Iterable[str] = (),
     reject: str | Iterable[str] = (),
@@ -118,6 +124,7 @@ def fit(
     declared = schema_for(schema, scan.names)
     parsed, view = rules_of(rules, scan.names), View(scan, scan.names, blank_marks(missing, schema=declared))
     checked, setup = read_labels(labels, scan), setup_of(detectors, disable, types, declared)
+    setup = replace(setup, references=listed_by(parsed, scan.names) | read_references(references, scan))
     decided, stored = standing(decisions, model)
     fitted = train(view, checked, parsed, model, seed, progress, embeddings_for(model, embeddings), setup)
     answers = Answers.of(accept, reject)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cellmend.cli.options import INPUT, TELLING, Input, Output, TableArgument, Telling, Texts
+from cellmend.cli.options import INPUT, TELLING, Input, Output, TableArgument, Telling, Texts, reference_files
 from cellmend.errors import InputError
 from cellmend.shell import command_line
 
@@ -15,6 +15,7 @@ def fit(
     labels: Path | None = None,
     rules: Path | None = None,
     schema: Path | None = None,
+    reference: Texts = (),
     decisions: Path | None = None,
     accept: Texts = (),
     reject: Texts = (),
@@ -38,6 +39,8 @@ def fit(
         Rules that the table should obey, one to a line. The model keeps them.
     schema
         A Table Schema with the columns' types and forms. The model keeps it.
+    reference
+        COL=FILE, a file of the values that a column may hold. The model keeps them. May be repeated.
     decisions
         Values to replace or keep, and answers to fixes, from --groups or --answers. The model keeps them.
     accept
@@ -73,7 +76,8 @@ def fit(
         "--decisions": decisions,
         "--embeddings": embeddings,
     }
-    check_targets(scan, {"-o": target}, inputs)
+    references = reference_files(reference)
+    check_targets(scan, {"-o": target}, inputs | {f"--reference {name}": path for name, path in references.items()})
     check_model_path(target)
     with progress(scan, telling) as begin, made_from(scan.source):
         fitted = api.fit(
@@ -84,6 +88,7 @@ def fit(
             seed,
             missing=missing,
             schema=schema,
+            references=references,
             decisions=decisions,
             accept=accept,
             reject=reject,

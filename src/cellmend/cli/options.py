@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 from cellmend.defaults import MIN_CONFIDENCE, MIN_PROBABILITY
+from cellmend.errors import InputError, shown
 
 if TYPE_CHECKING:
     from cellmend.api import Model, Result
@@ -24,6 +25,14 @@ TableArgument = Annotated[
 MoreTables = Annotated[str, Parameter(show=False)]
 Output = Annotated[str | None, Parameter(name=["--output", "-o"], allow_leading_hyphen=True, metavar="FILE")]
 Texts = Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_list=False, show_default=False)]
+
+
+def reference_files(given: tuple[str, ...]) -> dict[str, Path]:
+    """The files of `--reference`, by column."""
+    for each in given:
+        if not all(each.partition("=")):
+            raise InputError(f"--reference {shown(each)} needs a column and a file, as in country=countries.txt")
+    return {column: Path(path) for column, _, path in (each.partition("=") for each in given)}
 
 
 @Parameter(name="*", group=Group("Reading the table", sort_key=2))
@@ -62,6 +71,8 @@ class Cleaning:
     """Rules that the table should obey, one to a line."""
     schema: Path | None = None
     """A Table Schema with the columns' types and forms, such as one from `cellmend schema`."""
+    reference: Annotated[Texts, Parameter(metavar="COL=FILE")] = ()
+    """A file of the values that a column may hold. Others are mapped onto them, or listed. May be repeated."""
     decisions: Path | None = None
     """Values to replace or keep, and answers to fixes, from --groups or --answers."""
     accept: Annotated[Texts, Parameter(metavar="ID")] = ()
@@ -97,6 +108,7 @@ class Cleaning:
             "--decisions": self.decisions,
             "--model": saved,
             "--embeddings": self.embeddings,
+            **{f"--reference {column}": path for column, path in reference_files(self.reference).items()},
         }
 
     def run(
@@ -116,6 +128,7 @@ class Cleaning:
             only=self.only,
             skip=self.skip,
             missing=self.missing,
+            references=reference_files(self.reference),
             decisions=filter(None, (self.decisions, answers)),
             schema=self.schema,
             accept=self.accept,

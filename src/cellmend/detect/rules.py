@@ -102,7 +102,7 @@ def _charges(assessment: Assessment, chunk: Table) -> pl.DataFrame:
     rule, faults = assessment.rule, assessment.survey.faults(chunk)
     at, blame = faults["at"].to_numpy(), pl.col("blame")
     faults = faults.with_columns(row=chunk.rows[at].astype(np.int64), twin=False)
-    if rule.valid_values:
+    if rule.valid_values and not rule.from_file:  # The detector `reference` maps values onto the list in a file.
         faults = faults.drop("usual", "twin").with_columns(value=chunk.columns[rule.likeliest].texts().gather(at))
         nearest = nearest_listed(faults["value"].unique(), rule.valid_values).rename({"listed": "usual"})
         faults = faults.join(nearest, on="value", how="left")

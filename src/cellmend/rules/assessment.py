@@ -112,7 +112,9 @@ def _assess(survey: Survey, examined: Table, sample: Table, labels: Labels, susp
         doubt = f"you marked {refuted:,} of those as correct"
     elif rule.paired and not rule.unique and (kind := _kind_of_exception(survey, sample)):
         doubt = f"it fails for most rows with {kind}, so it may need that column as a condition"
-    elif unexplained > FREE_EXCEPTIONS + survey.tested * (tolerance if rule.paired else ROW_TOLERANCE):
+    elif not rule.from_file and unexplained > FREE_EXCEPTIONS + survey.tested * (
+        tolerance if rule.paired else ROW_TOLERANCE
+    ):
         doubt = f"nothing else points to an error in about {round(unexplained):,} of them"
     proven = not doubt and not refuted and explained >= PROVEN_SHARE * errors
     return Assessment(survey, doubt, bool(proven), faults["evidence"][0])

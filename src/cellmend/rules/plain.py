@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -61,8 +62,11 @@ def plain(scanner: Scanner, folder: Path | None) -> list[Rule]:
     if scanner.take(r"matches\b"):
         return [Rule(scanner.text, (Predicate(cell, "matches", _pattern(scanner), not forbidden),))]
     scanner.expect(r"in\b", "'blank', 'in' or 'matches' after 'not'" if forbidden else _FORMS)
-    values = _reference(scanner, folder) if scanner.take(r"file\b") else _listed(scanner)
-    return [membership(cell.column, values, names, forbidden)]
+    if scanner.take(r"file\b"):
+        return [
+            replace(membership(cell.column, _reference(scanner, folder), names, forbidden), from_file=not forbidden)
+        ]
+    return [membership(cell.column, _listed(scanner), names, forbidden)]
 
 
 def dependency(keys: Sequence[int], dependent: int, names: Sequence[str]) -> Rule:

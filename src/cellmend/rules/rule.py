@@ -1,6 +1,6 @@
 """Every rule, however it is spelled, is a denial constraint: predicates that must not all hold at once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Operator = Literal["=", "<", "<=", ">", ">=", "~", "in", "matches", "blank"]
@@ -60,10 +60,11 @@ class Predicate:
 
 @dataclass(frozen=True)
 class Rule:
-    """`text` parses back to this rule and needs no other file."""
+    """`text` parses back to this rule and needs no other file. The values that it allows may have come `from_file`."""
 
     text: str
     predicates: tuple[Predicate, ...]
+    from_file: bool = field(default=False, compare=False)
 
     @property
     def title(self) -> str:

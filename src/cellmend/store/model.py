@@ -33,6 +33,7 @@ ADDED_IN_VERSION_2: dict[str, Any] = {
     "decisions": [],
     "disabled": [],
     "schema": None,
+    "references": {},
     "other_detectors": [],
 }
 
@@ -80,6 +81,7 @@ def write_model(path: PathLike, saved: Saved) -> None:
         "decisions": [[d.column, d.value, d.replacement, d.everywhere, d.suggested] for d in saved.decisions],
         "disabled": sorted(saved.setup.disabled),
         "schema": saved.setup.schema and saved.setup.schema.descriptor,
+        "references": {name: list(values) for name, values in saved.setup.references.items()},
         "other_detectors": sorted(saved.other_detectors),
     }
     write_archive(path, description, arrays)
@@ -123,11 +125,17 @@ def read_model(path: PathLike) -> Saved:
             Answers(_names(description["accepted"]), _names(description["rejected"])),
             Setup(
                 disabled=_names(description["disabled"]),
+                references=_read_references(description["references"]),
                 schema=None if description["schema"] is None else Schema.of(dict(description["schema"])),
             ),
             _names(description["other_detectors"]),
             tuple(_read_decision(*each) for each in description["decisions"]),
         )
+
+
+def _read_references(listed: Any) -> dict[str, list[str]]:
+    _require(isinstance(listed, dict), "reference lists")
+    return {name: list(_list_of(str, values)) for name, values in listed.items()}
 
 
 def _read_decision(column: Any, value: Any, replacement: Any, everywhere: Any, suggested: Any) -> Decision:

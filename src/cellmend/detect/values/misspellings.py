@@ -131,7 +131,9 @@ class MisspeltWords:
         own, support = max(self.profile.words.table[word], 1), self.profile.words.table[truth]
         if (support <= own and share(truth) < EVERYDAY) or word[0] != truth[0] or len(truth) < SHORTEST:
             return None
-        if is_own_word(word, truth) or is_inflection(word, truth) or (support <= own and is_compound(word)):
+        if is_own_word(word, truth) or is_inflection(word, truth):
+            return None
+        if support <= own and slip(truth, word) != "doubling" and is_compound(word):
             return None
         # The end of a word is where a surname or an abbreviation differs from it: Barrell, Administr.
         if Prefix.similarity(word, truth) >= len(truth) - 1 - (len(word) < len(truth)):
@@ -150,7 +152,7 @@ class MisspeltWords:
             return Misspelling(truth, "long word")
         if lead > 1 and len(truth) > SHORTEST and (lead >= TABLE_LEAD or not substituted):
             return Misspelling(truth, "word in the table")
-        if self._familiar and len(truth) > SHORTEST and not substituted:
+        if self._familiar and not substituted and len(truth) >= SHORTEST + (self.column.filled > SHORT_COLUMN):
             return Misspelling(truth, "word among familiar ones")
         if self._familiar and self.column.filled <= SHORT_COLUMN and not share(word):
             return Misspelling(truth, "short word among familiar ones")

@@ -29,7 +29,10 @@ _NEIGHBOURS = {
     for at, key in enumerate(row)
     for other in row[at + 1 : at + 2] + below[max(at - 1, 0) : at + 1]
 }
-_AFFIXES = ({"re", "un", "de", "up", "pre", "sub", "non", "out"}, {"ize", "ise", "ify", "ish", "ism", "ist"})
+_AFFIXES = (
+    {"re", "un", "de", "up", "pre", "sub", "non", "out"},
+    {"ize", "ise", "ify", "ish", "ism", "ist", "ing", "ers"},
+)
 _SOUNDS = ("aeiouy", "ckq", "csz", "ijy", "gj", "fvw", "bv", "bp", "dt", "mn", "uvw", "sx")
 
 
