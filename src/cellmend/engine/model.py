@@ -7,16 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cellmend.detect import legacy
 from cellmend.detect.context import TableContext
-from cellmend.detect.conventions import Conventions
-from cellmend.detect.label_index import index_labels
 from cellmend.detect.pipeline import Pipeline
 from cellmend.detect.predictions import WEAKEST, most_confident, to_frame
 from cellmend.engine.setup import DEFAULT, Setup
 from cellmend.profile.table import Profile
 from cellmend.profile.table_counts import TableCounts, ValueCounts
-from cellmend.statistics.model import FEWEST_ROWS, Statistics
+from cellmend.statistics.model import Statistics
 from cellmend.statistics.suggest import STATISTICS
 from cellmend.table import PREDICTIONS, Floats, Labels, Table
 
@@ -51,14 +48,6 @@ class FastModel:
             self.profile, tuple(each for each in self.labels if each not in explained), self.checked
         )
 
-    @cached_property
-    def _legacy(self) -> list[legacy.LegacyDetector]:
-        profile, index = self.profile, index_labels(self.profile, self.labels, self.checked)
-        detectors: list[legacy.LegacyDetector] = []
-        if self.table_counts.size >= FEWEST_ROWS:
-            detectors += [Conventions.learn(profile, index)]
-        return detectors
-
     def __getstate__(self) -> dict[str, Any]:
         """Checks are closures, which joblib and Spark cannot send. They are fitted again on arrival."""
         return {name: value for name, value in vars(self).items() if name != "pipeline"}
@@ -66,7 +55,7 @@ class FastModel:
     def meet(self, met: ValueCounts) -> "FastModel":
         """Learn another table's counts, so that a new value that recurs there is not taken for a slip."""
         other = replace(self, met=met.repeats)
-        vars(other).update(pipeline=self.pipeline, statistics=self.statistics, _legacy=self._legacy)
+        vars(other).update(pipeline=self.pipeline, statistics=self.statistics)
         return other
 
     def with_setup(self, setup: Setup) -> "FastModel":
@@ -92,8 +81,7 @@ class FastModel:
         return found.with_columns(given, confidence=pl.min_horizontal("confidence", given)).filter(given >= WEAKEST)
 
     def _with_detectors(self, chunk: Table, found: pl.DataFrame) -> pl.DataFrame:
-        others = [cells for each in self._legacy for cells in legacy.predict(each, chunk)]
-        every = pl.concat([to_frame(chunk, [*self.pipeline.predict(chunk), *others]), found])
+        every = pl.concat([to_frame(chunk, self.pipeline.predict(chunk)), found])
         return most_confident(self._respelt(every))
 
     def _respelt(self, predictions: pl.DataFrame) -> pl.DataFrame:

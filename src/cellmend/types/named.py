@@ -132,6 +132,7 @@ class NamedType:
     """
 
     form: str | None = None
+    name: str = "name"
 
     @property
     def listing(self) -> NameList:

@@ -92,6 +92,8 @@ class PhoneType:
 
         if len(self.examples) < FEWEST_NUMBERS:
             return self.seen if self.seen and self.examples and self._fit(self.seen) > 1 else None
+        if self.seen in (None, 1) and all(map(_NORTH_AMERICAN.fullmatch, self.examples)) and self._fit(1) > 2:
+            return 1  # The commonest case, which spares loading every country's patterns.
         fits = Counter({code: self._fit(code) for code in phonenumbers.COUNTRY_CODE_TO_REGION_CODE})
         (best, fit), (_, second) = fits.most_common(2)
         return best if fit > max(second, 1) else None

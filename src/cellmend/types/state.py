@@ -64,8 +64,8 @@ class StateType(NamedType):
     ['US-CA', 'US-ND', 'US-AK', 'US-AK']
     """
 
-    countries: tuple[str, ...] = ("US",)
     name: str = "state"
+    countries: tuple[str, ...] = ("US",)
 
     @property
     def listing(self) -> NameList:

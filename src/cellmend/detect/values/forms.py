@@ -68,7 +68,7 @@ class TargetForm:
         usual = column.type.form
         if column.declared and usual is not None:
             return cls(column, usual, "schema")
-        if isinstance(column.type, NamedType):  # Each thing has its own usual name, which `Aliases` chooses.
+        if isinstance(column.type, NamedType):  # Each thing has its own usual name, which `NameAliases` chooses.
             return cls(column, None, "tied")
         if (taught := _taught_form(column)) is not None:
             return cls(column, taught, "labels")
