@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from cellmend.defaults import MIN_CONFIDENCE, MIN_PROBABILITY
@@ -103,11 +104,15 @@ class ValuePipeline:
         return self.fitted | trace.predictions()
 
     def respelt(self, texts: Iterable[str]) -> dict[str, str]:
-        """The new text of those of some texts that a sure change rewrites."""
+        """The new text of those of some texts that a sure change rewrites, unless that undoes a suggestion."""
         found = self.predictions(texts := list(texts))
         changes = ((text, found[text]) for text in texts if text in found)
         news = ((text, each.suggestion if each.sure else each.fallback) for text, each in changes)
-        return {text: new for text, new in news if new is not None}
+        return {text: new for text, new in news if new is not None and (new, text) not in self._asked}
+
+    @cached_property
+    def _asked(self) -> set[tuple[str, str | None]]:
+        return {(each.fallback or text, each.suggestion) for text, each in self.fitted.items() if not each.sure}
 
 
 @dataclass(frozen=True, eq=False)

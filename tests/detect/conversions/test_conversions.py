@@ -64,6 +64,7 @@ def test_a_conversion_that_changes_the_meaning_is_one_open_fix():
         (["San Francisco", "Fort Collins", "Reno"], {"Reno Nevada": "Reno"}, {"Reno Nevada"}),
         (["IT Manager", "Engineer II", "Head of HR"], {"Data analyst": "Data Analyst"}, {"Data analyst"}),
         (["IT MANAGER", "UX DESIGNER"], {"DATA ANALYST": "Data Analyst"}, {"DATA ANALYST"}),
+        (["CEO", "CFO"], {"Data analyst": "Data Analyst", "Lab aide": "Lab Aide"}, {"Data analyst", "Lab aide"}),
         (["Stapler", "Desk lamp"], {"Desk lamp": "Floor lamp"}, set()),
         (["A", "A-", "B", "B-", "C", "C-"], {"A-": "A", "B-": "B"}, set()),
         (["Ada Moss", "Bo Nagy", "Eli Park"], {"Ada Moss": "Ada Moss (left)", "Bo Nagy": "Bo Nagy (left)"}, set()),
@@ -72,6 +73,22 @@ def test_a_conversion_that_changes_the_meaning_is_one_open_fix():
 def test_a_label_says_nothing_of_values_unlike_its_own(values, corrections, spread):
     applied, asked = labelled([*drawn(values), *corrections, *corrections], corrections)
     assert applied.keys() | asked.keys() <= spread
+
+
+@pytest.mark.parametrize(
+    ("values", "corrections"),
+    [
+        (["mW", "MW", "MW", "mV", "MV", "MV", "kW"], {"mW": "MW", "mV": "MV"}),
+        (
+            [f"{n / 10} tabs daily" for n in range(11, 99)],
+            {f"{n / 10} tabs daily": f"{n} tabs daily" for n in (5, 6, 7)},
+        ),
+    ],
+    ids=["symbols", "decimal points"],
+)
+def test_labels_that_change_the_meaning_are_not_applied_to_other_cells(values, corrections):
+    applied, asked = labelled([*drawn(values), *corrections], corrections)
+    assert not applied and "kW" not in asked
 
 
 def test_a_scale_is_learned_for_its_own_suffix_alone():
@@ -149,7 +166,10 @@ def test_converted_output_is_not_converted_again():
 )
 def test_two_corrections_between_common_values_stay_in_their_rows(old, new):
     values = [old, old, *drawn([old, new])]
-    assert findings(beside(values), {0: {"x": new}, 1: {"x": new}}).keys() == {(0, "x"), (1, "x")}
+    table, labels = beside(values), {0: {"x": new}, 1: {"x": new}}
+    assert (
+        findings(table, labels, disable=["statistics"]).keys() == {(0, "x"), (1, "x")} == changes(table, labels).keys()
+    )
 
 
 def test_two_corrected_signs_do_not_flip_a_ledger():
@@ -166,3 +186,13 @@ def test_a_date_that_reads_in_its_columns_order_is_not_swapped():
 def test_a_code_is_spelt_out_after_two_labels():
     values = ["M", "M", "M", "M", *drawn(["Male", "Female", "Female", "M"], 40)]
     assert len(changes(beside(values), {0: {"x": "Male"}, 1: {"x": "Male"}}, accept="all")) == values.count("M")
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_the_column_s_old_spelling_does_not_undo_a_suggested_conversion(padding):
+    names = [f"{given} {family}" for given, family in PEOPLE if len(given) > 2]
+    values = [*(name.upper() for name in names[:3]), *(name.upper() + padding for name in drawn(names))]
+    found = findings(beside(values), {row: {"x": names[row]} for row in range(3)})
+    assert [found.get((row, "x"), {}).get("suggestion") for row in range(len(values))] == [
+        value.strip().title() for value in values
+    ]

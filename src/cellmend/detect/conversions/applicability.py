@@ -43,6 +43,8 @@ CODE_LETTERS = 3
 # Texts of more characters than this all have one form, as no two would have the same shape.
 PROSE = 30
 
+_SYMBOL = re.compile(r"\w?[a-z][A-Z]\w?")  # Such as `mW`, which is not `MW`.
+
 # The sorts of evidence. Only the first is a respelling, which may be applied unasked.
 RESPELLING = "respelling"
 SUPPORTED = "supported"  # By several labels on this form, or by labels and the column.
@@ -118,6 +120,10 @@ class Conversion:
             initials = any(len(word) <= 2 and word.istitle() and word not in given for word in new.split())
             if initials or self._spellings[text.casefold()] > 1:
                 return None  # The capitals may belong elsewhere.
+            if not shown:
+                return WIDER if labels > 1 else None
+        if text.casefold() == new.casefold() and text not in self._values and self._keeps_its_case(text, new):
+            return None
         if labels < SEVERAL and len(skeleton(text)) <= CODE_LETTERS and self._both_ordinary(text, new):
             return None  # Two codes of the column, such as the grades `B-` and `B`.
         supported = self.program.conformity >= CONFORMING or self._rows(new) > self._rows(text)
@@ -125,23 +131,30 @@ class Conversion:
             return SUPPORTED if self.firm else FEW_LABELS
         return FEW_LABELS if shown else WIDER if labels > 1 or not isinstance(converter, Tidy) else None
 
+    def _keeps_its_case(self, text: str, new: str) -> bool:
+        """A symbol does, an acronym where no label changed capitals, and a spelling no rarer than its twin."""
+        acronym = text.isupper() and not new.islower() and not any(map(str.isupper, self._values))
+        commoner = len(self.program.examples) < SEVERAL and 0 < self._rows(new) <= self._rows(text)
+        return bool(_SYMBOL.fullmatch(text)) or acronym or commoner
+
     def _respells(self, text: str, new: str) -> bool:
         program, converter = self.program, self.converter
         if program.misses or program.damaged or not text or not self._shown(text):
             return False
         if not new:
             return placeholder(text) in (NULL, WORD) and len(program.examples) > 1
-        if not keeps_meaning(self.column.type, text, new):
+        if _SYMBOL.fullmatch(text) or not keeps_meaning(self.column.type, text, new):
             return False
         wordy = all(map(str.isalpha, words(text))) and len(skeleton(text)) > CODE_LETTERS
         if self._rows(new) > self._rows(text):
-            return wordy or len(self._values) > 1
+            several = len(self._values) > 1 and (wordy or not self._both_ordinary(text, new))
+            return several or (wordy and text in self._values)
         # The result is new to the column, so the labels must show that they are about more than their own values.
         guessed = isinstance(converter, Tidy) and converter.name in CAPITALISING
         rejoined = wordy and words(text) != words(new)
         twins = all(self._rows(label.truth) > self._rows(label.value) for label in program.examples)
         enough = len(self._values) + (program.conformity >= CONFORMING) >= SEVERAL
-        return enough and not (guessed or rejoined or twins)
+        return enough and not (guessed or rejoined or twins or (not wordy and self._rows(new)))
 
     def _plausible(self, text: str, new: str) -> bool:
         """To turn one ordinary date or number into another takes many labels."""

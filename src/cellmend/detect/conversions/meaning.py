@@ -2,11 +2,12 @@
 
 import re
 
-from cellmend.detect.conversions.converters import TOKEN, without_accents
+from cellmend.detect.conversions.converters import LONG_CODE, TOKEN, without_accents
 from cellmend.types import ColumnType, TextType
 
 # Marks that only separate or group. Any other, such as the `+` of `A+`, may mean something.
 _SEPARATORS = " .,'-_/()"
+_DECIMAL = re.compile(r"\d[.,]\d")
 _AMOUNT = re.compile(r"\W*\d+([.,]\d+)*\W*")
 
 
@@ -23,6 +24,9 @@ def keeps_meaning(kind: ColumnType, text: str, new: str) -> bool:
     if text.isdigit() and new.isdigit():
         return text.lstrip("0") == new.lstrip("0")
     if any(_AMOUNT.fullmatch(each) and not each.isdigit() for each in (text, new)):
+        return False
+    digits = re.findall(r"\d+", text)
+    if len("".join(digits)) < LONG_CODE and digits != re.findall(r"\d+", new) and _DECIMAL.search(f"{text} {new}"):
         return False
     return _content(text) == _content(new)
 
