@@ -107,6 +107,8 @@ class Conversion:
     def _general(self, text: str, new: str) -> str | None:
         converter, labels = self.converter, len(self.program.examples)
         shown, known = self._shown(text), self._rows(new) > 0 or new in self._results
+        if text.casefold() == new.casefold() and text not in self._values and self._keeps_its_case(text, new):
+            return None
         if isinstance(converter, KeepNumber) and _unit(text) not in map(_unit, self._values):
             return WIDER if known else None
         if isinstance(converter, DropWord) and re.fullmatch("A?a+", converter.layout) and not self._rows(new):
@@ -122,8 +124,6 @@ class Conversion:
                 return None  # The capitals may belong elsewhere.
             if not shown:
                 return WIDER if labels > 1 else None
-        if text.casefold() == new.casefold() and text not in self._values and self._keeps_its_case(text, new):
-            return None
         if labels < SEVERAL and len(skeleton(text)) <= CODE_LETTERS and self._both_ordinary(text, new):
             return None  # Two codes of the column, such as the grades `B-` and `B`.
         supported = self.program.conformity >= CONFORMING or self._rows(new) > self._rows(text)
