@@ -22,9 +22,9 @@ MAX_ERRORS = 0.02
 
 
 def in_time_order(table: pl.DataFrame, model: cellmend.Model) -> pl.DataFrame:
-    for name, vocabulary in zip(table.columns, model.table_counts.vocabularies, strict=True):
-        if dates := vocabulary.dates:
-            keys = [str(dates.read(text) or "") for text in table[name].fill_null("")]
+    for name, kind in model.types.items():
+        if kind.name == "date":
+            keys = [str(kind.value(text) or "") for text in table[name].fill_null("")]
         elif table[name].str.contains(r"^(19|20)\d\d$").mean() == 1:
             keys = table[name].fill_null("").to_list()
         else:
@@ -49,7 +49,9 @@ def broken(table: pl.DataFrame, rng: random.Random) -> Iterator[tuple[str, pl.Da
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--faults-only", action="store_true", help="skip the search for wrong cells, which is slow")
+    parser.add_argument(
+        "--faults-only", action="store_true", help="also break each table, and switch off the slow statistics"
+    )
     options = parser.parse_args()
     disable = ["statistics"] * options.faults_only
     tried, failed = Counter[str](), Counter[str]()
@@ -70,12 +72,18 @@ def main() -> None:
                 model = cellmend.fit(rows[:cut], disable=disable)
             for size in SIZES:
                 result = cellmend.clean(later := rows[cut:][:size], model=model)
-                over = result.outlook.findings > MAX_ERRORS * later.height * later.width
+                over = result.outlook.findings - result.usual > MAX_ERRORS * later.height * later.width
                 count(f"sound, {split}: called broken", result.faults)
                 count(f"sound, {split}, {size or 'all'} rows: over {MAX_ERRORS:.0%} of cells listed", over)
+                count(f"sound, {split}: failed either way", over or result.faults)
+                if over:
+                    worst = result.groups.row(0, named=True)
+                    print(
+                        f"{path.name}, {split}, {later.height} rows: {worst['column']}: {worst['reason']}", flush=True
+                    )
                 for fault in result.faults:
                     print(f"{path.name}, {split}, {later.height} rows: {fault.message}", flush=True)
-            for name, spoiled in broken(rows[cut:][:200], rng) if split == "random" else ():
+            for name, spoiled in broken(rows[cut:][:200], rng) if split == "random" and options.faults_only else ():
                 count(f"broken, {name}: called broken", cellmend.clean(spoiled, model=model).faults)
     for what in sorted(tried):
         print(f"{what:70}{failed[what]:4} of {tried[what]:3}")

@@ -94,6 +94,16 @@ def test_a_file_whose_rows_cannot_be_read_fails(cli, tmp_path, lines):
     assert not facts["passed"] and [fault["kind"] for fault in facts["faults"]] == ["unreadable-rows"]
 
 
+def test_mess_that_the_fitted_table_has_too_is_not_counted(cli, tmp_path):
+    padded = pl.col("town") + "  "
+    sales(400).with_columns(padded).write_csv(tmp_path / "fitted.csv")
+    cli("fit", "fitted.csv", "-o", "model", "--disable", "statistics")
+    for columns, status in (([padded], 0), ([padded, " " + pl.col("channel")], 1)):
+        sales(80, 400).with_columns(**dict(zip(["town", "channel"], columns, strict=False))).write_csv("next.csv")
+        outcome = cli("check", "next.csv", "--model", "model", "--max-errors", "2%", "--json")
+        assert (outcome.status, json.loads(outcome.out)["usual"]) == (status, 80)
+
+
 def test_a_fault_can_be_waived_for_one_column(cli, model, tmp_path):
     model.save(tmp_path / "model")
     sales(80, 400).drop("town", "buyer").write_csv(tmp_path / "next.csv")

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import cellmend
+from cellmend.tableschema.forms import KIND_FORMS, form_of
 from tests.tableschema.players import players
 
 TEXTS, VALUES = players()
@@ -36,6 +37,13 @@ def test_frictionless_reads_the_cleaned_table_by_the_schema_that_was_written(cli
     assert resource.read_rows()[0].to_dict() | {"fee": 0} == VALUES[0] | {"fee": 0}
 
 
+def test_a_third_answer_is_not_made_an_error():
+    answers = pl.Series("x", ["Yes", "No"] * 45 + ["Both"] * 10)
+    schema = cellmend.schema(answers)
+    assert "'Both'" in schema.descriptor["fields"][0]["description"]
+    assert not cellmend.clean(answers, schema=schema).findings.height
+
+
 def test_an_edited_schema_is_not_overwritten(cli, tmp_path):
     TEXTS.write_csv(tmp_path / "players.csv")
     cellmend.schema(tmp_path / "players.csv").save(tmp_path / "schema.json")
@@ -55,6 +63,14 @@ def test_an_edited_schema_is_not_overwritten(cli, tmp_path):
         ({"type": "number", "decimalChar": ","}, ["1,200.50", "7.25"], ["1200,50", "7,25"]),
         ({"type": "boolean"}, ["Yes", "No"], ["true", "false"]),
         ({"type": "boolean", "trueValues": ["Y"], "falseValues": ["N"]}, ["TRUE", "FALSE"], ["Y", "N"]),
+        ({"type": "string", "kind": "country", "form": "alpha-2"}, ["Germany", "USA", "Peru"], ["DE", "US", "PE"]),
+        (
+            {"type": "string", "kind": "state", "form": "name"},
+            ["CA", "Tex.", "NY"],
+            ["California", "Texas", "New York"],
+        ),
+        ({"kind": "phone", "form": "e164"}, ["+1 202 555 0100", "+44 20 7946 0958"], ["+12025550100", "+442079460958"]),
+        ({"kind": "IBAN", "form": "compact"}, ["GB82 WEST 1234 5698 7654 32"], ["GB82WEST12345698765432"]),
         ({"type": "time", "format": "%H:%M"}, ["2:30 pm", "9:05 am"], ["14:30", "09:05"]),
         ({"type": "string", "kind": "month", "form": "long"}, ["Jan", "Feb", "Mar"], ["January", "February", "March"]),
     ],
@@ -63,6 +79,14 @@ def test_a_form_converts_the_whole_column_with_no_labels(field, texts, wanted):
     result = clean(texts * 10, field)
     assert result.table["x"].to_list() == wanted * 10
     assert not clean(wanted * 10, field).findings.height
+
+
+@pytest.mark.parametrize("kind", KIND_FORMS)
+def test_every_kind_takes_each_of_its_forms_and_lists_what_it_cannot_read(kind):
+    for form in KIND_FORMS[kind]:
+        field = cellmend.Schema.of({"fields": [{"name": "x", "kind": kind, "form": form}]}).fields["x"]
+        declared = field.declare(cellmend.ColumnSample("x", ["what now"], [1]))
+        assert form_of(declared).items() >= {"kind": kind, "form": form}.items() and not declared.read("what now")
 
 
 def test_the_schema_overrules_inference():

@@ -68,6 +68,11 @@ def test_a_value_that_could_be_misread_is_never_converted(usual, odd):
         assert clean(pl.Series("x", texts), skip="x").typed.to_list() == texts
 
 
+def test_a_letter_that_ends_every_code_is_no_unit():
+    codes = [f"{50001 + 2 * n}C" for n in range(40)]
+    assert clean(pl.Series("panel", codes)).typed.to_list() == codes
+
+
 def test_frames_come_back_in_their_own_kind_with_other_types_untouched():
     frame = TEXTS.to_pandas().set_index("licence").assign(share=0.1, code=7)
     typed = clean(frame).typed

@@ -13,7 +13,7 @@ from cellmend.api.conversion import Conversion
 from cellmend.api.examination import Examination
 from cellmend.api.model import Model
 from cellmend.decide import Answers, Outlook, Policy, decide, findings_of, fixes_of, group_runs, outlook
-from cellmend.decide.faults import Fault
+from cellmend.decide.faults import Fault, usual_fixes
 from cellmend.decide.overrides import DECISIONS, LABELS
 from cellmend.errors import InputError, nearest, shown
 from cellmend.labels.worksheet import write_inert
@@ -123,6 +123,15 @@ class Result:
         """What is wrong with the table as a whole, which fails `cellmend check`. Skipped columns have no faults."""
         skipped = {self.scan.names[at] for at in self.policy.skip}
         return tuple(fault for fault in self.examination.faults() if fault.column not in skipped)
+
+    @cached_property
+    def usual(self) -> int:
+        """The findings that are a saved model's source's usual mess, such as its padding, which `check` lets pass."""
+        model = self.examination.model
+        if self.examination.met is None or self.fixes.is_empty():
+            return 0
+        usual = pl.col("id").is_in(usual_fixes(model.predictor, model.table_counts.sample))
+        return int(self.fixes.filter(usual, pl.col("status") != "rejected")["cells"].sum())
 
     @cached_property
     def outlook(self) -> Outlook:

@@ -108,9 +108,10 @@ def _judge(result: "Result", max_errors: str, allow: Texts) -> "TableOutcome":
 
     scan = result.scan
     allowed = float(max_errors.removesuffix("%")) * (len(scan) * len(scan.names) / 100 if "%" in max_errors else 1)
-    findings, violations = result.outlook.findings, result.examination.violations
+    findings, violations = result.outlook.findings - result.usual, result.examination.violations
     found = f"{findings:,} found" + (f", {violations:,} against the rules" if result.examination.rules else "")
     found += f", {int(allowed):,} allowed"
+    found += f", besides {result.usual:,} of a mess that the model's table has too" if result.usual else ""
     too_many = max(findings, violations) > allowed
     waived = {fault: bool({fault.kind, f"{fault.kind}:{fault.column}"} & set(allow)) for fault in result.faults}
     faults = [fault for fault in result.faults if not waived[fault]]
@@ -132,6 +133,7 @@ def _judge(result: "Result", max_errors: str, allow: Texts) -> "TableOutcome":
     more = {
         "passed": not (too_many or faults),
         "max_errors": int(allowed),
+        "usual": result.usual,
         "faults": [fault._asdict() | {"allowed": waived[fault]} for fault in result.faults],
     }
     return TableOutcome(

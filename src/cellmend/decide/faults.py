@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
+import polars as pl
 
 from cellmend.decide.notes import row_hashes
+from cellmend.defaults import MIN_PROBABILITY
+from cellmend.detect.predictions import Predictor
 from cellmend.sources import Scan
 from cellmend.table import Ints, Table
 from cellmend.wording import counted
@@ -30,12 +33,27 @@ MOST_UNREADABLE = 0.1
 MORE_DUPLICATES = 0.2
 
 
+# Mess is usual for a source if one fix mends it in this share of the fitted rows, and in this many. Rows that are
+# judged to tell: more are slower.
+USUAL_SHARE, USUAL_ROWS, JUDGED_ROWS = 0.01, 5, 1_000
+
+
 class Fault(NamedTuple):
     """`column` is None for a fault of the rows."""
 
     kind: FaultKind
     column: str | None
     message: str
+
+
+def usual_fixes(predictor: Predictor, fitted: Table) -> list[str]:
+    """The fixes of forms and blanks that the fitted table needs throughout, and so every file from its source will."""
+    judged = fitted.take(np.arange(len(fitted))[:: 1 + len(fitted) // JUDGED_ROWS])
+    if not len(judged):
+        return []
+    mess = predictor.predict(judged, True).drop_nulls("fix").filter(pl.col("kind").is_in(["format", "missing"]))
+    cells = mess.filter(pl.col("probability") > MIN_PROBABILITY).group_by("fix").len()
+    return cells.filter(pl.col("len") >= max(USUAL_SHARE * len(judged), USUAL_ROWS))["fix"].to_list()
 
 
 def row_faults(scan: Scan, fitted: Table | None) -> Iterator[Fault]:

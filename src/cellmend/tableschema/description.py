@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from cellmend.errors import shown
 from cellmend.tableschema.forms import NUMBERS, form_of
 from cellmend.tableschema.schema import Schema
 from cellmend.tableschema.typed import TypedColumn
@@ -48,6 +49,13 @@ def _field(column: TypedColumn, suspected: Collection[str], blanked: Collection[
     if len(marks := sorted({"", *marks, *column.blanks})) > 1:
         field["missingValues"] = marks
     counts = {text: rows for text, rows in column.counts.items() if text not in suspected and text not in marks}
+    # A third answer beside yes and no, or a region among states, is no error, but a declared type would list it.
+    if "kind" in field or column.type == "boolean":
+        other = next((text for text in counts if not column.kind.read(text)), None)
+        if other is not None:
+            remark = f"Mostly of the kind {column.kind.name}, but also such as {shown(other)}"
+            field = {key: field[key] for key in ("name", "type", "missingValues") if key in field}
+            field |= {"type": "any", "description": remark}
     constraints = _range(column, counts) if column.type in NUMBERS else {}
     if column.type == "string" and isinstance(column.kind, TextType) and _are_listed(counts):
         constraints["enum"] = sorted(counts)

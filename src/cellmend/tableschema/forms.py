@@ -9,7 +9,9 @@ from cellmend.types import ColumnSample, ColumnType, TextType, infer_type
 from cellmend.types.booleans import BooleanType
 from cellmend.types.calendar_names import NameStyle
 from cellmend.types.clock import clock_pattern
+from cellmend.types.coordinate import CoordinateType
 from cellmend.types.dates import DateType
+from cellmend.types.identifier import SCHEMES, IdentifierType
 from cellmend.types.inference import TYPES
 from cellmend.types.numbers import NumberType
 from cellmend.types.numerals import LAKH, MINUS
@@ -40,6 +42,7 @@ KIND_FORMS = {
     "url": ("standard",),
     "latitude": ("decimal", "decimal comma"),
     "longitude": ("decimal", "decimal comma"),
+    **dict.fromkeys(SCHEMES, ("compact", "grouped")),
 }
 FORM_KEYS = ("format", "decimalChar", "groupChar", "bareNumber", "unit", "trueValues", "falseValues", "kind", "form")
 
@@ -124,12 +127,13 @@ def _moment(name: str, pattern: str, own: ColumnType, agrees: bool) -> ColumnTyp
 
 
 def _named(name: str, form: str | None, sample: ColumnSample) -> ColumnType:
-    classes: dict[str, Any] = {str(each.name): each for each in TYPES if getattr(each, "name", None) in KIND_FORMS}
-    if name not in classes:
-        raise InputError(f"there is no kind {shown(name)}; {nearest(name, classes)}")
+    if name not in KIND_FORMS:
+        raise InputError(f"there is no kind {shown(name)}; {nearest(name, KIND_FORMS)}")
     if form is not None and not _is_form(name, form):
         raise InputError(f"a {name} has no form {shown(form)}; {nearest(form, KIND_FORMS[name])}")
-    cls = classes[name]
+    if name in SCHEMES:
+        return IdentifierType(form, name=name)
+    cls: Any = next(each for each in TYPES if getattr(each, "name", None) == name)
     # The kind serves as the column's name, which is the hint that a type asks for.
     kind = (cls.infer(replace(sample, name=name)) if sample.texts else None) or cls(None)
     if form is not None and isinstance(kind, PeriodType):
@@ -145,4 +149,4 @@ def _is_form(name: str, form: object) -> bool:
 
 
 def holds_numbers(kind: ColumnType) -> bool:
-    return isinstance(kind, NumberType) or kind.name in ("latitude", "longitude")
+    return isinstance(kind, NumberType | CoordinateType)

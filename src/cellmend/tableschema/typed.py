@@ -1,6 +1,7 @@
 """A cleaned column as real values. If one of its cells has none, it stays text."""
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
@@ -27,6 +28,7 @@ DECIMAL_DIGITS, INTEGER_DIGITS = 38, 18  # What Arrow's types hold.
 # An identifier is a number only while a spreadsheet or JavaScript would keep all of its digits.
 _IDENTIFIER = r"^(0|[1-9][0-9]{0,14})$"
 _LONG_IDENTIFIER = r"^[0-9]{16,}$"
+_CODE = r"^[0-9]{4,}[A-Z]?$"
 _YEAR = r"^(1[89]|20)[0-9]{2}$"
 _CODE_WORDS = frozenset({"code", "zip", "zipcode", "postcode", "postal", "phone", "fax", "version", "sku", "ssn"})
 
@@ -67,7 +69,7 @@ class TypedColumn:
         """Its type in a Table Schema."""
         if self.field and self.field.type != "any":
             return "string" if self.field.type in TEXTS and self.field.type != "year" else self.field.type
-        if holds_numbers(self.kind) and not self.texts.str.contains(_LONG_IDENTIFIER).all():
+        if holds_numbers(self.kind) and not self._are_codes():
             return "number" if self._places else "integer"
         if isinstance(self.kind, DateType):
             return "datetime" if any(isinstance(value, datetime) for value in self._read.values()) else "date"
@@ -77,6 +79,13 @@ class TypedColumn:
         if isinstance(self.kind, TextType) and self.counts and not coded and self.texts.str.contains(_IDENTIFIER).all():
             return "year" if self.texts.str.contains(_YEAR).all() else "integer"
         return "string"
+
+    def _are_codes(self) -> bool:
+        """Whether what reads as numbers are long identifiers, or end in a letter that is no unit, as in 50007C."""
+        unit = self.kind.unit if isinstance(self.kind, NumberType) else ""
+        return (len(unit) == 1 and unit.isalpha() and self.texts.str.contains(_CODE).all()) or self.texts.str.contains(
+            _LONG_IDENTIFIER
+        ).all()
 
     @cached_property
     def _read(self) -> dict[str, Value | None]:
@@ -114,9 +123,10 @@ class TypedColumn:
                 return value.date() if value.timetz() == time() else None
             case "datetime", date():
                 moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-                if bool(moment.tzinfo) != in_utc or (in_utc and moment.year in (date.min.year, date.max.year)):
-                    return None
-                return moment.astimezone(UTC) if in_utc else moment
+                if bool(moment.tzinfo) == in_utc:
+                    with suppress(OverflowError):  # In UTC it would lie past an end of the calendar.
+                        return moment.astimezone(UTC) if in_utc else moment
+                return None
             case "time", time():
                 return None if value.tzinfo else value
         return value
