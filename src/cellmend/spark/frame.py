@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any, Self
 
 from pyspark.errors import PySparkException
@@ -76,8 +77,10 @@ class Frame:
 
 
 def _fits_arrow(kind: DataType) -> bool:
+    # Later releases of Spark need a zone for a timestamp, and earlier ones take none.
+    zone: dict[str, Any] = {"timezone": "UTC"} if "timezone" in signature(to_arrow_type).parameters else {}
     try:
-        to_arrow_type(kind, error_on_duplicated_field_names_in_struct=True)
+        to_arrow_type(kind, error_on_duplicated_field_names_in_struct=True, **zone)
     except PySparkException:
         return False
     return True
