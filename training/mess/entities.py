@@ -19,6 +19,7 @@ COUNTRIES = [
     ("Nigeria", "NG", "NGA"),
     ("Czechia", "CZ", "CZE", "Czech Republic"),
     ("South Africa", "ZA", "ZAF"),
+    ("Myanmar", "MM", "MMR", "Burma"),
     ("Serbia", "RS", "SRB"),
     ("Colombia", "CO", "COL"),
 ]

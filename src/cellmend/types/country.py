@@ -29,6 +29,8 @@ _ALIASES = {
     "US": ("America", "US of A"),
 }
 _EVERYDAY = ("us", "usa", "uk", "uae", "drc")
+# Their names belong to different times, or are disputed.
+_RENAMED = ("CI", "MM", "PS", "SZ", "TL")
 
 
 def _iso_names(record: dict[str, str]) -> list[str]:
@@ -54,7 +56,7 @@ def _countries() -> NameList:
         usual = cldr[code] if "," in names[0] or code in ("RU", "BN") else names[0]
         names = [usual, *names, cldr[code], *translated("3166-1", names[0]), *translated("3166-1", usual)]
         things.append(Named(code, list(dict.fromkeys(names)), {"alpha-2": code, "alpha-3": record["alpha_3"]}))
-    return NameList.of(things, _EVERYDAY)
+    return NameList.of(things, _EVERYDAY, _RENAMED)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ LONGEST_UNDOTTED = 5
 _WORDS = re.compile(r"[^\W_]+")
 _SAME_WORD = {"the": "", "st": "saint"}
 # Marks that join two answers or add a remark, so that the text is more than one name.
-_REMARK = re.compile(r"[?/;|+*<>=~]")
+REMARK = re.compile(r"[?/;|+*<>=~]")
 
 
 def words_of(text: str) -> list[str]:
@@ -61,7 +61,8 @@ class NameList:
     """Things by their meaning, and the ways to read each `name_key`.
 
     `everyday` are the keys of codes that people also write among names, such as USA. `spellings` has the listed text
-    of each name's key, and `symbols` the texts that are read exactly as they stand.
+    of each name's key, and `symbols` the texts that are read exactly as they stand. A table may mean something by
+    its choice among the names of a thing that is `renamed`.
     """
 
     things: dict[str, Named] = field(default_factory=dict)
@@ -69,10 +70,11 @@ class NameList:
     spellings: dict[str, str] = field(default_factory=dict)
     symbols: dict[str, Sequence[Parse]] = field(default_factory=dict)
     everyday: frozenset[str] = frozenset()
+    renamed: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, things: Iterable[Named], everyday: Iterable[str] = ()) -> "NameList":
-        made = cls({thing.meaning: thing for thing in things}, everyday=frozenset(everyday))
+    def of(cls, things: Iterable[Named], everyday: Iterable[str] = (), renamed: Iterable[str] = ()) -> "NameList":
+        made = cls({thing.meaning: thing for thing in things}, everyday=frozenset(everyday), renamed=frozenset(renamed))
         for thing in made.things.values():
             for form, text in (*thing.codes.items(), *((NAME, name) for name in thing.names)):
                 parses = made.parses.setdefault(key := name_key(text), [])
@@ -85,7 +87,7 @@ class NameList:
     def read(self, text: str) -> Sequence[Parse]:
         if text in self.symbols:
             return self.symbols[text]
-        if len(text) > LONGEST_NAME or _REMARK.search(text) or (placeholder(text) and text != "NA"):
+        if len(text) > LONGEST_NAME or REMARK.search(text) or (placeholder(text) and text != "NA"):
             return ()
         return self.parses.get(name_key(text), ())
 
@@ -93,7 +95,7 @@ class NameList:
         """The things whose usual name this shortens, word by word: `Calif.`, `Fla.`, `N. Dak.`."""
         short, dotted = words_of(text), "." in text
         letters = sum(map(len, short))
-        if letters < 3 or (letters > LONGEST_UNDOTTED and not dotted and len(short) == 1) or _REMARK.search(text):
+        if letters < 3 or (letters > LONGEST_UNDOTTED and not dotted and len(short) == 1) or REMARK.search(text):
             return []
         alike = (
             (each, words_of(each.names[0])) for each in self.things.values() if each.names[0][0] == text[0].upper()

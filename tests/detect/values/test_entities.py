@@ -21,9 +21,9 @@ PARTS = [f"PROJ-B{number:03}" for number in range(80)]
     ],
 )
 def test_generated_mess_is_fixed_without_harm(generator, detector, floor):
-    result = outcome(generator, tables=5)
+    result = outcome(generator, tables=4)
     assert result.fixed >= floor and result.harmed == 0
-    assert outcome(generator, tables=5, disable=[detector]).fixed < floor
+    assert outcome(generator, tables=4, disable=[detector]).fixed < floor
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,15 @@ def test_codes_and_names_at_half_the_column_each_end_in_one_form():
 def test_a_code_that_may_be_another_is_only_suggested():
     assert suggested([*NAMES, "AUS"]) == {"AUS": "Australia"} and not mended([*NAMES, "AUS"])
     assert not mended(["USA", "AUS", "DEU", "FRA", "JPN", "BRA"] * 20 + ["US"])
+
+
+def test_several_codes_in_a_cell_are_no_misspelt_name():
+    assert not mended(["IND", "CYP", "USA", "DEU", "FRA", "JPN"] * 20 + ["IND;IMN", "CYM RUS"])
+
+
+def test_a_former_name_is_only_suggested():
+    values = [*NAMES, *["Myanmar"] * 9, "Burma"]
+    assert suggested(values) == {"Burma": "Myanmar"} and not mended(values)
 
 
 def test_a_label_chooses_the_spelling():

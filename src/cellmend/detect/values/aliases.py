@@ -12,7 +12,7 @@ from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.protocol import Signal, ValueCheck
 from cellmend.profile.lexicon import english
 from cellmend.table import Fix
-from cellmend.types.named import NAME, NamedType, name_key, words_of
+from cellmend.types.named import NAME, REMARK, NamedType, name_key, words_of
 from cellmend.wording import quote, rows_have, slug
 
 # A form or a case is the column's if this share of its things has it. Lower rewrites columns that have no convention.
@@ -146,6 +146,11 @@ class UsualNames:
         new = self.usual(parses[0].meaning, text)
         if new == text:
             return None
+        renamed = parses[0].meaning in self.kind.listing.renamed and parses[0].form == self._form_of(new) == NAME
+        if renamed and name_key(new) != name_key(text):
+            fix = Fix(f"{noun}-{slug(text)}", "Change", detail=f"from {quote(text)} to {quote(new)}")
+            reason = f"it is another name of {quote(new)}, and the choice may be meant"
+            return Signal("format", reason, new, "replacement", fix, "renamed")
         if name_key(new) != name_key(text) and self._may_mean_another(text, new):
             return self._doubtful(text, new, "stray code") if new in self.column.counts else None
         fix = Fix(f"{noun}-aliases", "Merge", "spelling", f"into the usual one for each {noun}")
@@ -178,7 +183,7 @@ class UsualNames:
 
     def _misspelling(self, text: str) -> Signal | None:
         listing, key = self.kind.listing, name_key(text)
-        if len(key) < SHORTEST or key in listing.parses:
+        if len(key) < SHORTEST or key in listing.parses or REMARK.search(text):
             return None
         most = 2 if len(key) >= SHORTEST_FOR_TWO else 1
         near = process.extract(key, list(listing.spellings), scorer=OSA.distance, score_cutoff=most, limit=None)
@@ -192,11 +197,17 @@ class UsualNames:
         added = len(words) > len(words_of(listed)) and key != "".join(words_of(listed)) and real
         if added or (real and near[0][1] > 1) or not self.kind.read(listed):
             return None
+        # With no row to go by, only a new word near the usual name is a slip. Lists and people differ on the rest.
+        usual_name = name_key(listed) == name_key(listing.things[str(meanings[0])].names[0])
+        if not held and (not usual_name or all(word in english().shares for word in words)):
+            return None
+        if len(words) > 1 and all(map(self.kind.read, words)):  # Several codes, which happen to spell nearly a name.
+            return None
         new = self.usual(meanings[0], listed)
         reason = f"it is nearly the name of the {self.kind.name} {quote(new)}"
-        if real and (len(words) == 1 or not held):
+        if real and len(words) == 1:
             fix = Fix(f"{self.kind.name}-{slug(text)}", "Change", detail=f"from {quote(text)} to {quote(new)}")
-            return Signal("typo", reason, new, "replacement", fix, "real word") if held else None
+            return Signal("typo", reason, new, "replacement", fix, "real word")
         if not held and (near[0][1] > 1 or not self._writes_as_listed):
             fix = Fix(f"{self.kind.name}-typos-unsure", "Correct", "spelling", "to names that no other row has")
             return Signal("typo", reason, new, "replacement", fix, "far from listed")

@@ -43,8 +43,13 @@ class Layouts:
                 yield ValueCheck(column.position, partial(_signals, column, usual))
 
 
+def _keys(layout: str) -> tuple[str, str]:
+    """Its characters, and its groups of them. Where codes are grouped in several ways, each way has its own marks."""
+    return layout.translate(_NO_MARKS), "|".join(["", *_RUNS.findall(layout)])
+
+
 def _usual_layouts(column: ColumnContext) -> dict[str, tuple[str, str]]:
-    """For each sequence of letters and digits that has one: its layout, and a text in it."""
+    """For each of the `_keys` that has one: its layout, and a text in it."""
     if not any(_CODE.fullmatch(text.translate(_CLASSES)) for text in islice(column.counts, SCREENED)):
         return {}
     texts = list(column.counts)[:: 1 + len(column.counts) // SURVEYED]
@@ -52,10 +57,11 @@ def _usual_layouts(column: ColumnContext) -> dict[str, tuple[str, str]]:
     examples, seen = dict(zip(layouts, texts, strict=True)), defaultdict[str, Counter[str]](Counter)
     for layout, count in Counter(layouts).items():
         if _CODE.fullmatch(layout) and not (" " in layout and "Aa" in layout):  # Not an address or another phrase.
-            seen[layout.translate(_NO_MARKS)][layout] = count
+            for key in _keys(layout):
+                seen[key][layout] = count
     return {
-        content: (layout, examples[layout])
-        for content, counts in seen.items()
+        key: (layout, examples[layout])
+        for key, counts in seen.items()
         for layout, count in counts.most_common(1)
         if count >= max(CLEAR_MAJORITY * counts.total(), FEWEST_VALUES, SHARE_OF_COLUMN * len(texts))
     }
@@ -66,7 +72,7 @@ def _signals(column: ColumnContext, usual: Mapping[str, tuple[str, str]], texts:
     odd = {
         own: (evidence, *found)
         for own in set(layouts)
-        if (found := usual.get(own.translate(_NO_MARKS))) and (evidence := _evidence(own, found[0]))
+        if (found := next(filter(None, map(usual.get, _keys(own))), None)) and (evidence := _evidence(own, found[0]))
     }
     signals = {}
     for text, own in zip(texts, layouts, strict=True) if odd else ():
