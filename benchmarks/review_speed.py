@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-ROWS, SPOILED, ROUNDS = 100_000, 0.01, 15
+ROWS, SPOILED, ROUNDS = 100_000, 0.01, 10
 # The time from a click until the new view is painted, the server's part of it, and whether the model was learning.
 CLICK = """async (selector) => {
   const page = document.querySelector("#page");
@@ -30,6 +30,7 @@ CLICK = """async (selector) => {
   const before = learning();
   performance.clearResourceTimings();
   const start = performance.now();
+  if ("fresh" in page.dataset || page.ariaBusy === "true" || !document.querySelector(selector)) return null;
   await new Promise((resolve) => {
     const watch = new MutationObserver(() => page.ariaBusy === "false" && (watch.disconnect(), resolve()));
     watch.observe(page, { attributeFilter: ["aria-busy"] });
@@ -61,21 +62,21 @@ def click_through(page):
     times = defaultdict(list)
 
     def click(name, selector):
-        page.wait_for_selector("#page[aria-busy=false]")
-        if page.locator(f"{selector}:not(:disabled)").count():
-            times[name].append(page.evaluate(CLICK, selector))
+        page.wait_for_selector("#page[aria-busy=false]:not([data-fresh])")
+        if timed := page.evaluate(CLICK, f"{selector}:not(:disabled)"):
+            times[name].append(timed)
             page.wait_for_timeout(150)
 
     for _ in range(ROUNDS):
-        click("open Teach", "#to-teach")
-        click("confirm a row, see the next", "#confirm")
-        click("open Review", "#to-review")
-        page.select_option("#order", "size")
-        click("next group", "#next")
-        click("decide on a large group", "#detail .actions :enabled")
-        click("reject one cell", "#reject-0")
-        for view in ("Overview", "Verify", "Table"):
+        for view in ("Columns", "Table", "Verify", "History", "Fixes"):
             click(f"open {view}", f"#to-{view.lower()}")
+        click("next fix", "#next")
+        click("take out one cell", "#reject-cell-0")
+        click("accept a fix", "#accept")
+        click("undo", "#undo")
+        click("open Teach", "#to-teach")
+        click("show a row", "#hurry")
+        click("confirm a row", "#confirm")
     return times
 
 
@@ -96,14 +97,14 @@ def measure(browser, table):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(300_000)
         page.goto(re.search(r"http\S+", server.stdout.readline())[0])
-        page.wait_for_selector("#overview")
-        opened, found = time.perf_counter() - start, page.locator(".tiles dt + dd").all_inner_texts()
+        page.wait_for_selector("h1")
+        opened, found = time.perf_counter() - start, page.inner_text("h1")
         learned = time_learning(page)
         times = click_through(page)
     finally:
         server.terminate()
         usage = os.wait4(server.pid, 0)[2]
-    print(f"\n{table.name}: {found[0]} repairs and {found[1]} suspects; open in {opened:.1f} s; ", end="")
+    print(f"\n{table.name}: {found} Open in {opened:.1f} s; ", end="")
     print(f"a row learned in {learned:.1f} s; server peak {usage.ru_maxrss / 1024:.0f} MB")
     print(
         f"{'ms from click to paint':30}{'median':>8}{'p95':>8}{'worst':>8}{'server median':>15}{'while learning':>16}"

@@ -40,9 +40,18 @@ def test_the_browsers_command_line_holds_no_token(cli, orders_csv, monkeypatch):
     assert keys.address(keys.token) in printed and keys.token != keys.ticket
 
 
-def test_options_that_a_saved_model_has_built_in_are_not_given_with_it_again(cli, orders_csv, monkeypatch):
+def test_the_commands_name_the_table_from_any_folder_and_repeat_only_what_the_model_lacks(cli, orders_csv, monkeypatch):
     result = cellmend.clean(orders_csv)
     monkeypatch.setattr("cellmend.cli.options.Cleaning.run", lambda *arguments: result)
-    fitting, lasting = ["--model", "deeprepair", "--embeddings", "words.vec"], ["--skip", "depot", "--skip", "amount"]
-    _, invocation, _ = started(cli, monkeypatch, orders_csv, "--no-browser", "--min-confidence", 1, *fitting, *lasting)
-    assert (invocation.fitting, invocation.options) == (fitting, lasting)
+    fitting, lasting = (
+        ["--model", "deeprepair", "--embeddings", "words.vec", "--min-confidence", 1],
+        ["--skip", "depot", "--skip", "amount"],
+    )
+    _, invocation, _ = started(
+        cli, monkeypatch, orders_csv.name, "--no-browser", "--delimiter", ",", *fitting, *lasting
+    )
+    assert (invocation.table, invocation.reading, invocation.cleaning) == (
+        str(orders_csv),
+        ["--delimiter", ","],
+        lasting,
+    )

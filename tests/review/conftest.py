@@ -7,9 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import uvicorn
 
-import cellmend
-from cellmend.review.desk import Review
+from cellmend.review.export import Invocation
+from cellmend.review.guard import AccessGuard, AccessKeys
+from cellmend.review.routes import routes
+from cellmend.review.server import listen
+from cellmend.review.session import Session
+from tests.review.parcels import cleaned
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 QUIET = [
@@ -28,20 +33,40 @@ def example(tmp_path, monkeypatch):
 
 @pytest.fixture
 def reviewing(tmp_path):
-    """Open a review in this process. It learns in a thread, unless told not to."""
+    """Open a review in this process, by default of the parcels. It learns in a thread, unless told not to."""
     opened, threads = [], []
 
-    def start(table, learning=True, **options):
-        opened.append(Review(cellmend.clean(table, **options), tmp_path / "kept"))
+    def start(result=None, learning=True, folder=tmp_path / "kept"):
+        opened.append(Session(result or cleaned(tmp_path / "parcels.csv"), folder))
         if learning:
             threads.append(threading.Thread(target=opened[-1].keep_learning))
             threads[-1].start()
         return opened[-1]
 
     yield start
-    for review in opened:
-        review.close()
+    for session in opened:
+        session.close()
     for thread in threads:
+        thread.join()
+
+
+@pytest.fixture
+def hosting(reviewing):
+    """Serve such a review from this process, which is quicker than the command. Gives its address and its session."""
+    running = []
+
+    def start(result=None):
+        session, listener = reviewing(result), listen(0)
+        keys, path = AccessKeys(listener.getsockname()[1]), session.scan.source.path
+        app = AccessGuard(routes(session, Invocation(str(path), f"cleaned{path.suffix}"), keys.token), keys)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
+        running.append((server, threading.Thread(target=server.run, args=[[listener]])))
+        running[-1][1].start()
+        return keys.address(keys.token), session
+
+    yield start
+    for server, thread in running:
+        server.should_exit = server.force_exit = True
         thread.join()
 
 
@@ -94,7 +119,8 @@ def tab(browser):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda asked: asked.url.startswith(home) or faults.append(asked.url))
+        page.on("request", lambda asked: asked.url.removeprefix("blob:").startswith(home) or faults.append(asked.url))
+        page.on("response", lambda answer: answer.status < 500 or faults.append(answer.url))
         page.goto(address)
         if address.startswith("http"):
             page.wait_for_selector("#page[aria-busy=false] main")

@@ -3,7 +3,7 @@ import asyncio
 import httpx
 from starlette.responses import PlainTextResponse
 
-from cellmend.review.guard import HOST, Guard, Keys
+from cellmend.review.guard import HOST, AccessGuard, AccessKeys
 
 
 def ask(guard, address, **headers):
@@ -12,8 +12,8 @@ def ask(guard, address, **headers):
 
 
 def test_the_ticket_leads_to_the_token_once_and_only_from_this_computers_own_name():
-    keys = Keys(8123)
-    guard, address = Guard(PlainTextResponse("in"), keys), keys.address(keys.ticket)
+    keys = AccessKeys(8123)
+    guard, address = AccessGuard(PlainTextResponse("in"), keys), keys.address(keys.ticket)
     assert ask(guard, address, host="shop.test").status_code == 403
     first = ask(guard, address)
     assert (first.text, first.url) == ("in", keys.address(keys.token))
@@ -21,6 +21,6 @@ def test_the_ticket_leads_to_the_token_once_and_only_from_this_computers_own_nam
 
 
 def test_the_default_port_is_not_expected_in_the_host_or_the_origin():
-    keys = Keys(80)
-    guard = Guard(PlainTextResponse("in"), keys)
+    keys = AccessKeys(80)
+    guard = AccessGuard(PlainTextResponse("in"), keys)
     assert ask(guard, keys.address(keys.token), host=HOST, origin=f"http://{HOST}").text == "in"

@@ -1,43 +1,83 @@
+from dataclasses import replace
+
 import pytest
 
 from cellmend import InputError
-from cellmend.review.answers import Correct, Teach
-from cellmend.review.learning import QUIET_ROWS
-from tests.orders import HEADER, orders, save
+from cellmend.review.cell_answers import CellAnswer, RowAnswer
+from cellmend.review.learning import AHEAD
+from tests.review.answering import accept, answer, changes, fixes, reject, teach_bare_weights
+from tests.review.parcels import COUNTRY, ROWS, SPACED, cleaned, parcels
 
 
-def teach(review, truths, surprising=False):
-    row = review.now.next_row
-    review.record(Teach(row, dict(enumerate(truths[row])), surprising).step(review))
-    return review.caught_up()
+def learned_weights(session):
+    return [key for key in fixes(session) if "weight" in key]
 
 
-def test_it_shows_what_an_answer_changed_in_other_rows(reviewing, tmp_path):
-    rows = [[*row[:4], f"{row[4]} EUR"] for row in orders(typos=False)]
-    review = reviewing(save(tmp_path / "priced.csv", HEADER, rows))
-    assert not review.now.result.outlook.changed
-    for _ in range(4):
-        now = teach(review, orders(typos=False), surprising=True)
-    assert sum(effect.gained for effect in now.effects) >= len(rows) - 4 == now.result.outlook.changed - 4
-    assert {name for effect in now.effects for name in effect.examples["column"]} == {"amount"}
+def test_a_cell_that_was_changed_already_is_offered_what_is_learned_and_keeps_its_change_if_refused(
+    reviewing, tmp_path
+):
+    rows = parcels()
+    rows[30][4] += " "
+    session = reviewing(cleaned(tmp_path / "padded.csv", rows))
+    trimmed = changes(session)[30, 4]
+    teach_bare_weights(session)
+    assert session.now.subject.cells.filter(row=30, column="weight", section="open")["before"].item() == trimmed
+    assert session.now.result.findings.filter(row=30, column="weight")["applied"].to_list() == [True]
+    refused = reject(session, *learned_weights(session))
+    assert changes(session)[30, 4] == trimmed
+    session.mark(refused.number, undone=True)
+    accept(session, *learned_weights(session))
+    assert changes(session)[30, 4] == trimmed.removesuffix(" kg")
 
 
-def test_it_says_when_labels_have_stopped_helping_until_one_surprises(reviewing, tmp_path):
-    truths = orders(typos=False)
-    review = reviewing(save(tmp_path / "sound.csv", HEADER, truths))
-    assert [teach(review, truths).settled for _ in range(QUIET_ROWS)] == [False] * (QUIET_ROWS - 1) + [True]
-    assert not teach(review, truths, surprising=True).settled
+def test_undoing_the_labels_withdraws_the_fix_that_they_opened(reviewing):
+    session = reviewing()
+    start = fixes(session)
+    for entry in teach_bare_weights(session).entries:
+        session.mark(entry.number, undone=True)
+    session.caught_up()
+    assert fixes(session) == start
 
 
-def test_a_failure_to_learn_is_told_and_loses_no_step(reviewing, orders_csv, monkeypatch):
+def test_a_change_that_the_model_comes_to_doubt_stays_until_its_restoring_is_accepted(reviewing, monkeypatch):
+    session = reviewing()
+    setup = session.first.model.setup
+    blind = replace(setup, disabled=setup.disabled | {"text"})
+    monkeypatch.setattr("cellmend.review.learning.retrain", lambda model, *_: model.with_setup(blind))
+    answer(session, CellAnswer(0, 0, "P000"))
+    session.caught_up()
+    assert len(changes(session)) == fixes(session)["open/depot:restore"] == len(SPACED)
+    accept(session, "open/depot:restore")
+    assert not changes(session) and fixes(session, "rejected") == {"rejected/depot:spaces": len(SPACED)}
+
+
+def test_the_respelling_within_a_rejected_suggestion_is_asked_about(reviewing, tmp_path):
+    rows = parcels()
+    rows[0][2] += " "
+    session = reviewing(cleaned(tmp_path / "padded.csv", rows), learning=False)
+    before = changes(session)
+    reject(session, COUNTRY)
+    assert changes(session) == before
+    assert (0, 2) not in before and fixes(session)["open/country:respell"] == 1
+
+
+def test_answering_fixes_needs_no_learning_and_skipping_never_runs_out_of_rows(reviewing):
+    session = reviewing(learning=False)
+    accept(session, COUNTRY)
+    for _ in range(AHEAD + 2):
+        answer(session, RowAnswer(session.now.next_row, {}))
+    assert not session.now.learning and len(session.now.work.seen) == AHEAD + 2 < ROWS
+
+
+def test_a_failure_to_learn_is_told_and_loses_no_step(reviewing, monkeypatch):
     def fail(*arguments):
         raise InputError("out of luck")
 
-    review = reviewing(orders_csv)
+    session = reviewing()
     with monkeypatch.context() as patch:
-        patch.setattr("cellmend.review.desk.learn", fail)
-        review.record(Correct(0, 3, "on hold").step(review))
+        patch.setattr("cellmend.review.learning.learn", fail)
+        answer(session, CellAnswer(0, 0, "one"))
         with pytest.raises(InputError, match="out of luck"):
-            review.caught_up()
-    review.record(Correct(1, 3, "on hold").step(review))
-    assert len(review.caught_up().examination.model.labels) == 2
+            session.caught_up()
+    answer(session, CellAnswer(1, 0, "two"))
+    assert len(session.caught_up().proposals.examination.model.labels) == 2

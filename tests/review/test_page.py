@@ -1,195 +1,200 @@
-"""The whole review, in Chromium."""
+"""The whole review in Chromium, served by the command."""
 
+import json
 import shlex
+import zipfile
+from datetime import date
+from io import BytesIO
 from pathlib import Path
 
+import polars as pl
+import pytest
 from playwright.sync_api import expect
 
+import cellmend
+from cellmend.review.views import VIEWS
 from tests.orders import HEADER, orders, read_csv, save
+from tests.review.browsing import caught_up, click, correct, download, go, press, settle, steps, type_in
+from tests.review.parcels import cleaned, parcels
 
-VIEWS = ["overview", "teach", "review", "verify", "table", "history", "export"]
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-        page.wait_for_selector("#page[aria-busy=false]")
-
-
-def go(page, view):
-    press(page, f"Alt+{VIEWS.index(view) + 1}")
-    page.wait_for_selector(f"#page[data-view={view}][aria-busy=false]")
+# Whether any two headings overlap, and the words that are broken across lines in headings and names.
+LAYOUT = """() => {
+  const heads = [...document.querySelectorAll("th, h1, h2, h3")].filter((head) => head.checkVisibility());
+  const spilt = heads.filter((head) => head.scrollWidth > head.clientWidth + 1).map((head) => head.textContent);
+  const broken = [];
+  for (const head of heads) {
+    const texts = document.createTreeWalker(head, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      for (const word of texts.currentNode.data.matchAll(/\\w+/g)) {
+        const range = new Range();
+        range.setStart(texts.currentNode, word.index);
+        range.setEnd(texts.currentNode, word.index + word[0].length);
+        if (range.getClientRects().length > 1) broken.push(word[0]);
+      }
+    }
+  }
+  return { spilt, broken, wide: document.documentElement.scrollWidth > innerWidth };
+}"""
+TIDY = {"spilt": [], "broken": [], "wide": False}
 
 
 def tab_to(page, selector):
-    for _ in range(40):
+    for _ in range(60):
         if page.evaluate("selector => document.activeElement.matches(selector)", selector):
             return
         page.keyboard.press("Tab")
     raise AssertionError(f"{selector} cannot be reached by keyboard")
 
 
-def retype(page, text):
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(text)
+def save_all(page):
+    go(page, "download")
+    click(page, "#write")
+    return Path(page.inner_text("#folder"))
 
 
-def export(page):
-    go(page, "export")
-    press(page, "Enter")
-    return Path(page.inner_text("#folder")), shlex.split(page.inner_text("#replay"))[1:]
-
-
-def steps(page):
-    go(page, "history")
-    return page.locator(".steps li").all_inner_texts()
-
-
-def test_by_keyboard_alone_from_opening_to_an_export_that_clean_repeats(example, serving, tab, cli):
-    page, before = tab(serving(example, "--skip", "date").address), example.read_bytes()
+def test_by_keyboard_alone_from_opening_to_a_command_that_works_anywhere_after_a_restart(
+    example, serving, tab, cli, monkeypatch
+):
+    example = example.absolute()
+    server, before = serving(example, "--skip", "sku"), example.read_bytes()
+    page = tab(server.address)
     expect(page.locator(".title")).to_contain_text("600 rows, 12 columns")
+    press(page, "ArrowDown", "r", "z", "y", "ArrowUp", "a")
 
-    go(page, "teach")
-    first = page.get_attribute("#row", "data-row")
-    press(page, "Enter", "Alt+s", "Enter")
-    assert page.get_attribute("#row", "data-row") != first
-    expect(page.locator("#progress")).to_contain_text("2 rows checked")
-    expect(page.locator("#effect")).not_to_contain_text("Learning")
-
-    go(page, "review")
-    tab_to(page, "#order")
-    press(page, "ArrowDown")
-    tab_to(page, "#chosen")
-    press(page, "ArrowDown", "a", "r", "e")
-    retype(page, "edited in a group")
-    press(page, "Enter")
-
-    go(page, "table")
+    press(page, "3")
     tab_to(page, ".grid td")
     press(page, "ArrowDown", "ArrowRight", "ArrowRight", "Enter")
-    retype(page, "Zoë, O'Neil")
-    press(page, "Enter")
+    type_in(page, "Zoë, O'Neil")
     expect(page.locator("#at-1-2")).to_be_focused()
 
-    expect(page.locator("#state")).to_have_text("✓ Saved")  # What is still being learned may move the figures.
-    go(page, "verify")
+    press(page, "4")
+    page.wait_for_selector("#row")
+    press(page, "Alt+s", "Enter")
+    expect(page.locator("#progress")).to_contain_text("1 row checked")
+    expect(page.locator("#state")).to_have_text("✓ Saved")
+
+    press(page, "Alt+5")
     tab_to(page, "#slider")
     press(page, *["ArrowRight"] * 5)
     promised = page.inner_text("#changing")
-    expect(page.locator("#toast")).to_have_text("Set the confidence needed to 95%")
+    expect(page.locator("#toast")).to_contain_text("Set the confidence needed to 95%")
     expect(page.locator("#changing")).to_have_text(promised)
     tab_to(page, "#draw")
     press(page, "Enter", "a", "a", "r", "s")
     expect(page.locator("#precision")).to_contain_text("right: 2 of 3")
-
-    folder, replay = export(page)
-    cleaned = folder / "orders.cleaned.csv"
-    assert cli(*replay, "-o", "again.csv", "--findings", "findings.csv").status == 0
-    assert Path("again.csv").read_bytes() == cleaned.read_bytes() != before == example.read_bytes()
-    assert Path("findings.csv").read_bytes() == (folder / "findings.csv").read_bytes()
-    assert read_csv(cleaned)[2][2] == "Zoë, O'Neil" and "edited in a group" in cleaned.read_text()
+    press(page, "7")
+    tab_to(page, "#write")
+    press(page, "Enter")
+    folder, command, taken = Path(page.inner_text("#folder")), page.inner_text("#replay"), steps(page)
     assert "spot check: 2 of 3" in (folder / "report.html").read_text()
 
-    page.set_viewport_size({"width": 360, "height": 740})
-    for view in VIEWS:
-        go(page, view)
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
-
-
-def test_a_kill_a_reload_and_a_second_tab_lose_nothing(orders_csv, serving, tab):
-    server = serving(orders_csv)
-    one, other = tab(server.address), tab(server.address)
-    go(one, "teach"), go(other, "teach")
-    row = int(one.get_attribute("#row", "data-row"))
-    one.fill("#cell-3", "lost at sea")
-    press(one, "Enter")
-    press(other, "Enter")
-    expect(other.locator("#toast")).to_contain_text("another tab")
-    go(other, "review")
-    press(other, "r")
-    one.reload()
-    one.wait_for_selector("#page[aria-busy=false] main")
-    taken = steps(one)
-    assert len(taken) == 2
-
     server.kill()
-    press(one, "z")
-    expect(one.locator("#offline")).to_be_visible()
-    expect(one.locator("#toast")).to_contain_text("Not saved")
+    press(page, "z")
+    expect(page.locator("#offline")).to_be_visible()
+    expect(page.locator("#toast")).to_contain_text("Not saved")
 
-    page = tab(serving(orders_csv).address)
+    page = tab(serving(example, "--skip", "sku").address)
     assert steps(page) == taken
-    cleaned = read_csv(orders_csv.parent / export(page)[0] / "orders.cleaned.csv")
-    assert cleaned[row + 1][3] == "lost at sea"
+    table = download(page, "table")
+    assert page.inner_text("#replay") == command
+    monkeypatch.chdir(folder)
+    assert cli(*shlex.split(command)[1:]).status == 0
+    assert Path(shlex.split(command)[-1]).read_bytes() == table != before == example.read_bytes()
+    assert read_csv(folder / "orders.cleaned.csv")[2][2] == "Zoë, O'Neil"
 
     go(page, "history")
-    page.click(".steps li:last-child button")
-    expect(page.locator("#toast")).to_contain_text("Undone: Checked")
-    cleaned = read_csv(orders_csv.parent / export(page)[0] / "orders.cleaned.csv")
-    assert cleaned[row + 1][3] == orders()[row][3]
+    click(page, "#step-1")
+    go(page, "download")
+    assert not page.locator("#replay").count(), "the command would no longer give what the page shows"
+
+
+def test_each_file_is_downloaded(hosting, tab):
+    page = tab(hosting()[0])
+    press(page, "a")
+    correct(page, 0, 0, "mine")
+    assert b"country:merge" in download(page, "decisions")
+    assert all(b"mine" in download(page, kind) for kind in ("labels", "findings", "report"))
+    assert zipfile.is_zipfile(BytesIO(download(page, "model")))
+
+
+def test_a_column_shows_its_type_forms_blanks_errors_and_values(hosting, tab, tmp_path):
+    rows = [[*row, f"2024-03-{at % 28 + 1:02}" if at % 6 else "", str(at * at)] for at, row in enumerate(parcels())]
+    save(
+        tmp_path / "dated.csv", ["parcel", "depot", "country", "score", "weight", "first", "last", "sent", "fee"], rows
+    )
+    page = tab(hosting(cleaned(tmp_path / "dated.csv", skip="parcel"))[0])
+    press(page, "2")
+    for column, words in [(0, "not checked"), (2, "format 19"), (2, "U.S.16"), (7, "10 blanks"), (7, "like 2024-03-")]:
+        expect(page.locator(f"#column-{column}")).to_contain_text(words)
+    assert page.locator("#column-8 .histogram rect").count() > 10 and "% sound" not in page.inner_text("main").lower()
+    click(page, "#open-2")
+    expect(page.locator("#fixes li")).to_have_count(1)
+
+
+def test_a_chosen_type_opens_a_fix_and_decides_the_typed_download(hosting, tab, tmp_path):
+    rows = [[f"{1000 + at * 7}", f"Mar {at % 28 + 1}, 2024", "many" if at == 3 else f"{at}.5"] for at in range(40)]
+    address, session = hosting(cellmend.clean(save(tmp_path / "lots.csv", ["lot", "sent", "fee"], rows)))
+    page = tab(address)
+    press(page, "2")
+    for column, name in [(0, "text"), (1, "date")]:
+        settle(page)
+        page.select_option(f"#type-{column}", value=name)
+        expect(page.locator("#toast")).to_contain_text(f"to {name}. No cell changed.")
+    caught_up(page, session)
+    click(page, "#open-1", "#accept-all")
+    assert b"2024-03-01" in download(page, "table")
+    typed = pl.read_parquet(download(page, "typed"))
+    assert typed.row(0)[:2] == ("1000", date(2024, 3, 1))
+    expect(page.locator("#toast")).to_contain_text("'fee' stays text")
+    assert json.loads(download(page, "schema"))["fields"][0] == {"name": "lot", "type": "string"}
+
+
+@pytest.mark.parametrize("width", [360, 768])
+def test_every_view_and_the_report_fit_a_narrow_page_and_paper(hosting, tab, tmp_path, width):
+    names = ["parcel", "ReceivingDepotOfRecord", "country_of_first_registration", "score", "weight", "first", "last"]
+    page = tab(hosting(cleaned(save(tmp_path / "named.csv", names, parcels())))[0])
+    page.set_viewport_size({"width": width, "height": 900})
+    press(page, "a")
+    report = save_all(page) / "report.html"
+    for view in VIEWS:
+        go(page, view)
+        assert page.evaluate(LAYOUT) == TIDY, view
+    page = tab(report.as_uri())
+    page.set_viewport_size({"width": width, "height": 900})
+    assert page.evaluate(LAYOUT) == TIDY
+    page.set_viewport_size({"width": 700, "height": 900})  # A4 less its margins.
+    page.emulate_media(media="print")
+    assert page.evaluate(LAYOUT) == TIDY
 
 
 def test_markup_in_cells_headers_and_the_file_name_stays_text(tmp_path, serving, tab):
     markup = """</textarea></td>'"><img src=x onerror=alert(1)><script>alert(2)</script> {{ 7*7 }} &amp; """
     header = [*HEADER[:2], "<b>depot</b>", "*", ""]
-    rows = [[a, b, markup + depot, f"\n{status}\r\nnote", e] for a, b, depot, status, e in orders()]
+    rows = [[a, b, markup + depot, f"{status}\r\nnote", e] for a, b, depot, status, e in orders()]
     table = save(tmp_path / "<img src=x onerror=alert(3)>.csv", header, rows)
     page = tab(serving(table).address)
 
     def is_plain(page):
         return not page.locator("body img, body script").count() and "<b>depot</b>" in page.inner_text("main")
 
-    assert page.inner_text("h1") == table.name and is_plain(page)
-    go(page, "teach")
-    assert page.input_value("#cell-2").startswith(markup) and is_plain(page)
-    press(page, "Enter")
-    for view in ("review", "table"):
+    assert page.inner_text(".brand bdi") == table.name
+    for view in ("fixes?section=applied&only=2", "columns", "table", "teach"):
         go(page, view)
-        assert is_plain(page) and "</textarea></td>" in page.inner_text("main")
-    page.click("#at-0-2")
-    retype(page, "<img src=x onerror=alert(4)>")
+        assert is_plain(page), view
+    assert page.input_value("#cell-2").startswith(markup[:20])
+    row = int(page.get_attribute("#row", "data-row"))
     press(page, "Enter")
+    correct(page, 0, 2, "<img src=x onerror=alert(4)>")
     assert "<img src=x onerror=alert(4)>" in steps(page)[0] and is_plain(page)
     go(page, "verify")
-    page.click("#draw")
-    expect(page.locator("#right")).to_be_visible()
+    expect(page.locator("#state")).to_have_text("✓ Saved")
+    click(page, "#draw")
+    settle(page)
     assert is_plain(page)
 
-    folder = tmp_path / export(page)[0]
-    cleaned = read_csv(folder / f"{table.stem}.cleaned.csv")
-    assert [line[3] for line in cleaned[1:]] == [row[3] for row in rows], "a confirmed row keeps its line ends"
+    folder = save_all(page)
+    assert read_csv(folder / f"{table.stem}.cleaned.csv")[row + 1][3] == rows[row][3], (
+        "a confirmed cell keeps its line ends"
+    )
     report = tab((folder / "report.html").as_uri())
     assert report.inner_text("h1") == table.name and is_plain(report)
-
-
-def test_a_suggestion_can_be_put_back_or_left_unknown_and_one_cell_can_leave_its_group(tmp_path, serving, tab):
-    rows = orders(typos=False, rows=400)
-    spoilt = [at for at, row in enumerate(rows) if row[1] == "D58"][:3]
-    for at in spoilt:
-        rows[at][2] = "Milbrook Yard"
-    page = tab(serving(save(tmp_path / "orders.csv", HEADER, rows)).address)
-
-    go(page, "review")
-    page.select_option("#order", "size")
-    expect(page.locator("#accept")).to_contain_text("Accept all 3")
-    assert page.locator(".big ins").all_inner_texts() == ["l"]
-    assert "Millbrook Yard" in page.inner_text(".witnesses")
-    page.click("#reject-1")
-    expect(page.locator("#toast")).to_contain_text(f"Kept 'Milbrook Yard' in 'depot', line {spoilt[1] + 2}")
-    go(page, "table")
-    page.fill("#search", "MILBROOK")
-    press(page, "Enter")
-    assert page.locator(".grid tbody tr").count() == 3
-    assert page.inner_text(f"#at-{spoilt[1]}-2") == "Milbrook Yard"
-
-    go(page, "teach")
-    row = int(page.get_attribute("#row", "data-row"))
-    page.fill("#cell-2", "a slip of my own")
-    press(page, "Escape")
-    assert page.input_value("#cell-2") == rows[row][2]
-    page.focus("#cell-4")
-    press(page, "Alt+u")
-    expect(page.locator("#tally")).to_have_text("No corrections, 1 not sure")
-    press(page, "Enter")
-    labelled = {line[0]: line[1:6] for line in read_csv(tmp_path / export(page)[0] / "labels.csv")}
-    assert labelled[str(row)] == [*rows[row][:4], "?"]

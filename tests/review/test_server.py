@@ -53,7 +53,7 @@ def test_asyncio_sends_each_answer_without_waiting_for_an_acknowledgement():
     assert asyncio.run(delay_is_off(listen(0)))
 
 
-@pytest.mark.parametrize("path", ["/", "/view/table", "/static/page.js", "/version", "/nothing"])
+@pytest.mark.parametrize("path", ["/", "/view/table", "/static/page.js", "/download/table", "/version", "/nothing"])
 @pytest.mark.parametrize("token", ["", "wrong", "é"])
 def test_a_request_without_the_token_is_refused(client, path, token):
     assert client.get(path, params={"token": token}).status_code == 403
@@ -67,7 +67,9 @@ def test_a_foreign_host_or_origin_is_refused_even_with_the_token(client, header)
     assert client.get("/version").json() == version
 
 
-@pytest.mark.parametrize("path", ["/orders.csv", "/static/orders.csv", "/view/shell", "/docs", "/openapi.json"])
+@pytest.mark.parametrize(
+    "path", ["/orders.csv", "/static/orders.csv", "/view/shell", "/download/steps", "/docs", "/openapi.json"]
+)
 def test_it_serves_no_file_but_its_own(client, path):
     assert client.get(path).status_code == 404
 
@@ -89,18 +91,34 @@ def test_pages_may_load_nothing_from_elsewhere_and_are_not_cached(client):
         ("/teach", {"row": "first"}, "could not be read"),
         ("/threshold", {"percent": 101}, "50 to 100"),
         ("/undo", {"number": 99, "undone": True}, "no step 99"),
-        ("/decide", {"version": 99, "key": "1", "choice": "accept"}, "out of date"),
+        ("/answer", {"keys": ["open/nothing"], "choice": "accept"}, "not on the page"),
+        (
+            "/part",
+            {"key": "open/x", "row": 0, "column": "depot", "scope": "cell", "choice": "reject"},
+            "not in this fix",
+        ),
+        ("/teach", {"row": -5, "truths": {}}, "not among"),
         ("/judge", {"row": 7, "column": 2, "choice": "accept"}, "not in the spot check"),
     ],
 )
 def test_a_bad_answer_is_refused_in_a_line_and_not_recorded(client, path, body, words):
-    response = client.post(path, json=body)
+    client.get("/view/fixes")
+    assert client.post(path, json=body, params=dict(client.params) | {"version": 99}).is_client_error
+    response = client.post(path, json=body, params=dict(client.params) | {"version": 0})
     assert response.is_client_error and words in response.json()["message"]
     assert "No steps yet" in client.get("/view/history").text
 
 
 def test_an_address_past_the_end_shows_the_end(client):
-    far = dict(client.params) | {"at": 10**20, "cell": 99, "only": 99, "left": -4}
+    far = dict(client.params) | {
+        "at": 10**20,
+        "cell": 99,
+        "change": 99,
+        "row": 10**20,
+        "section": "none",
+        "only": 99,
+        "left": -4,
+    }
     assert all(client.get(f"/view/{view}", params=far).is_success for view in VIEWS)
     assert "line 201" in client.get("/view/table", params=far).text
 

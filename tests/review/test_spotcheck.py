@@ -13,6 +13,6 @@ def test_the_interval_covers_the_true_precision_about_95_times_in_100(precision)
 
 def test_judging_every_repair_leaves_no_interval():
     right, wrong = Label(0, 0, "a", "b"), Label(1, 0, "c", "d")
-    check = SpotCheck((right, wrong), population=2).judged(right, (right,))
+    check = SpotCheck((right, wrong), population=2).judged({right: True})
     assert check.interval[0] < 0.5
-    assert check.judged(wrong, (Label(1, 0, "c", "c"),)).interval == (0.5, 0.5)
+    assert check.judged({wrong: False}).interval == (0.5, 0.5)

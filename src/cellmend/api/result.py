@@ -219,13 +219,18 @@ class Result:
         with made_from(self.scan.source, path):
             write_inert(path, kept.hstack([left["row"].alias(row), left["column"].alias(suspects)]))
 
-    def report(self, path: PathLike) -> None:
-        """Write one self-contained HTML page: the totals, charts, what was changed and left, and the settings."""
+    def report(self, path: PathLike, *, written: bool = True) -> None:
+        """Write one self-contained HTML page: the columns, each fix and who decided it, and the settings.
+
+        Args:
+            path: The file to write.
+            written: Whether the cleaned table is kept. If not, the page says that the table was only checked.
+        """
         from cellmend.api.reporting import subject_of
         from cellmend.report import write_report
 
         with made_from(self.scan.source, path):
-            write_report(path, subject_of(self))
+            write_report(path, subject_of(self, written=written))
 
     def update(self, findings: PathLike) -> None:
         """Write the repairs into the database, in one transaction. The `findings` are saved first, for `undo`."""

@@ -80,7 +80,7 @@ def check(
         answering.prepare(table, scan, own.outputs)
         result = answering.clean(scan)
         with together():
-            own.write(result)
+            own.write(result, written=False)
         return _judge(result, max_errors, allow)
 
     with tables.run(work, alone=junit is not None) as outcomes:

@@ -96,7 +96,7 @@ def _clean(
     with progress(scan, answering.telling) as begin:
         begin("Writing")
         with made_from(scan.source):  # The findings go first, as standard output cannot be taken back.
-            records.write(result)
+            records.write(result, written=bool(target or undo_file))
             if target and typed:
                 result.conversion.write(target, replace=default is None)
             elif target:

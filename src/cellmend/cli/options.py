@@ -175,12 +175,13 @@ class Records:
 
         return replace(self, **{key: Path(str(named(path, table))) for key, path in vars(self).items() if path})
 
-    def write(self, result: "Result") -> None:
+    def write(self, result: "Result", *, written: bool) -> None:
+        """`written` says whether the changes go into a table."""
         for path, write in (
             (self.findings, result.write_findings),
             (self.groups, result.write_groups),
             (self.quarantine, result.write_quarantine),
-            (self.report, result.report),
+            (self.report, lambda path: result.report(path, written=written)),
         ):
             if path:
                 write(path)

@@ -13,10 +13,8 @@ from cellmend.errors import InputError, needs_extra
 # Cells judged at a time. A review holds two models while it learns, so it trades a little speed for memory.
 CHUNK_CELLS = 150_000
 CHUNK_ROWS = 1_000  # At least, as each chunk repeats the work on each column.
-# A saved model has these built in.
-FITTING = {"rules", "schema", "model", "embeddings", "seed"}
-# A review ends with its own of these.
-REVIEWED = {"labels", "decisions", "min_confidence"}
+# The options of cleaning that neither a saved model nor the review's decisions carry to the next file.
+REPEATED = {"min_probability", "only", "skip"}
 
 
 def review(
@@ -29,7 +27,7 @@ def review(
     cleaning: Cleaning = CLEANING,
     reading: Input = INPUT,
 ) -> None:
-    """Teach the model and review its findings in your browser.
+    """Answer the fixes and teach the model in your browser.
 
     Parameters
     ----------
@@ -45,10 +43,10 @@ def review(
     from cellmend.cli.terminal import printable, progress
 
     with needs_extra("review", "cellmend review"):
-        from cellmend.review.desk import Review
         from cellmend.review.export import Invocation
-        from cellmend.review.guard import Keys
+        from cellmend.review.guard import AccessKeys
         from cellmend.review.server import listen, serve
+        from cellmend.review.session import Session
 
     if cleaning.model not in NAMES:
         raise InputError(f"a review learns from the table itself, so --model takes a name: {', '.join(NAMES)}")
@@ -57,21 +55,26 @@ def review(
         scan.chunk_rows = max(CHUNK_CELLS // len(scan.names), CHUNK_ROWS)
         folder = folder or (beside(scan, "review", ".csv") or Path("cellmend.review.csv")).with_suffix("")
         with progress(scan, TELLING) as begin:
-            opened = Review(cleaning.run(scan, begin), folder)
+            opened = Session(cleaning.run(scan, begin), folder)
         cleaned = beside(scan, "cleaned")
         invocation = Invocation(
-            "DATABASE_URL" if "://" in source else source,  # A URL may hold a password.
+            _from_anywhere(source),
             cleaned.name if cleaned else "cleaned.csv",
-            [*_typed(cleaning, vars(cleaning).keys() - FITTING - REVIEWED), *_typed(reading, vars(reading))],
-            list(_typed(cleaning, FITTING)),
+            list(_typed(reading, vars(reading))),
+            list(_typed(cleaning, REPEATED)),
         )
-        keys = Keys(listener.getsockname()[1])
+        keys = AccessKeys(listener.getsockname()[1])
         print(f"Reviewing {printable(scan.source.name)} at {keys.address(keys.token)}")
         print(f"Every step is saved in {printable(str(folder))}. Press Ctrl+C to stop.", flush=True)
         if not no_browser:  # Some browsers hold the call until they are closed.
             threading.Thread(target=webbrowser.open, args=[keys.address(keys.ticket)], daemon=True).start()
         with suppress(KeyboardInterrupt):
             serve(opened, invocation, keys, listener)
+
+
+def _from_anywhere(source: str) -> str:
+    """The table, as a command names it in any folder. A URL may hold a password, so it is left out."""
+    return "DATABASE_URL" if "://" in source else source if source == "-" else str(Path(source).absolute())
 
 
 def _typed(options: Cleaning | Input, names: Collection[str]) -> Iterator[str]:

@@ -1,17 +1,18 @@
 """Fill the templates. They escape everything, so a table's text is never read as markup."""
 
+from datetime import datetime
 from functools import cache
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from cellmend.report.marks import differences, visible
+from cellmend.report.listing import FIXES, listed_changes
+from cellmend.report.marks import differences, matches, sentence, visible
 from cellmend.report.subject import Subject
 from cellmend.sources import PathLike, output
 from cellmend.wording import counted
 
-# Groups listed of the changes and of the suspects, the largest first. This bounds the page's size.
-GROUPS = 500
-BRIEF_GROUPS = 8
+# Fixes that a notebook shows of those that are open, and of the others.
+BRIEF_FIXES = 8
 
 
 @cache
@@ -26,7 +27,8 @@ def environment(*packages: str) -> Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(counted=counted, visible=visible, number="{:,}".format, percent=percent, about=about)
-    templates.globals.update(differences=differences)
+    templates.filters.update(sentence=sentence, fixes=lambda count: f"{count:,} fix{'es' * (count != 1)}")
+    templates.globals.update(differences=differences, matches=matches)
     return templates
 
 
@@ -50,10 +52,11 @@ def about(expected: float) -> str:
 
 
 def write_report(path: PathLike, subject: Subject) -> None:
-    page = environment().get_template("report.html").render(subject=subject, most=GROUPS)
+    template, made = environment().get_template("report.html"), datetime.now().astimezone()
+    page = template.render(subject=subject, changes=listed_changes(subject), most=FIXES, made=made)
     with output(path) as stream:
         stream.write(page.encode(errors="replace"))
 
 
 def brief(subject: Subject) -> str:
-    return environment().get_template("brief.html").render(subject=subject, most=BRIEF_GROUPS)
+    return environment().get_template("brief.html").render(subject=subject, most=BRIEF_FIXES)

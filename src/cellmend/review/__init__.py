@@ -1,5 +1,9 @@
-"""Teach the model and review its findings in a browser.
+"""Answer a table's fixes and teach the model in a browser.
 
-A `Review` keeps the user's steps in a `Journal`, learns from them in the background, and publishes `Snapshot`s.
-`answers` turns clicks into steps, `views` turns snapshots into pages, and `routes` joins the two to HTTP.
+A `Session` keeps the user's steps in a `Journal`. Each step holds its `rulings`: the very cells that it decided. The
+table on the page, a `TableState`, is the first cleaning with those rulings on top, and depends on nothing else. What
+the model learns in the background only adds `ModelProposals`.
+
+`fix_answers`, `cell_answers` and `settings` turn clicks into steps, `views` turns each `Snapshot` into pages, and
+`routes` joins the two to HTTP.
 """

@@ -22,7 +22,7 @@ HEADERS = {
 
 
 @dataclass(frozen=True)
-class Keys:
+class AccessKeys:
     """The `token` travels in each address, as a cookie would be sent to every other server on this computer.
 
     Other users can read a browser's command line. So a browser is started with the `ticket`, which works once.
@@ -37,9 +37,9 @@ class Keys:
 
 
 @dataclass
-class Guard:
+class AccessGuard:
     app: ASGIApp
-    keys: Keys
+    keys: AccessKeys
     ticket_used: bool = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -10,10 +10,10 @@ import uvicorn
 
 from cellmend.errors import InputError
 from cellmend.profile.threads import prompt_handover, sparing_a_core
-from cellmend.review.desk import Review
 from cellmend.review.export import Invocation
-from cellmend.review.guard import HOST, Guard, Keys
+from cellmend.review.guard import HOST, AccessGuard, AccessKeys
 from cellmend.review.routes import routes
+from cellmend.review.session import Session
 
 # How far the thread that learns gives way to clicks and to the browser. More would starve it beside another program.
 NICENESS = 10
@@ -29,12 +29,12 @@ def listen(port: int) -> socket.socket:
     return socket.socket(proto=socket.IPPROTO_TCP, fileno=listener.detach())
 
 
-def serve(review: Review, invocation: Invocation, keys: Keys, listener: socket.socket) -> None:
+def serve(session: Session, invocation: Invocation, keys: AccessKeys, listener: socket.socket) -> None:
     """Answer until the process is interrupted.
 
     Learning stays in this thread, where Ctrl+C can stop it and the memory that the first cleaning freed is used again.
     """
-    app = Guard(routes(review, invocation, keys.token), keys)
+    app = AccessGuard(routes(session, invocation, keys.token), keys)
     gc.freeze()  # A full collection stops every thread, and need not go through the word lists again.
     # An access log would print the token, and a lifespan is where FastAPI would start to export it as telemetry.
     config = uvicorn.Config(
@@ -48,8 +48,8 @@ def serve(review: Review, invocation: Invocation, keys: Keys, listener: socket.s
     try:
         # A click gives up the interpreter at each of its many calls to polars, and must get it back from this thread.
         with prompt_handover(), sparing_a_core():
-            review.keep_learning()
+            session.keep_learning()
     finally:
-        review.close()
+        session.close()
         server.should_exit = True
         answering.join()

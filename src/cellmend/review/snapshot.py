@@ -1,85 +1,99 @@
 """A review at one moment. It never changes, so pages are drawn from it without a lock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
 import polars as pl
 
 from cellmend.api import Result
-from cellmend.api.examination import Examination
 from cellmend.api.reporting import subject_of
-from cellmend.decide import group_findings
 from cellmend.report import Subject
-from cellmend.review.journal import Entry
-from cellmend.review.learning import Effect, result_after, stopped_helping
+from cellmend.review.journal import JournalEntry
+from cellmend.review.learning import ModelProposals, rows_to_teach
+from cellmend.review.rulings import VALUE
+from cellmend.review.spotcheck import SpotCheck
+from cellmend.review.state import TableState
 from cellmend.review.steps import Work
+from cellmend.table import CELL, Shelf
 
-# The slider's range in percent. Below it a repair is more likely wrong than right.
-LOWEST, HIGHEST = 50, 100
-# Names a group in an address, for as long as the server runs.
-KEY = pl.struct("column", pl.col("value").fill_null(""), "suggestion").hash().cast(pl.String).alias("key")
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ReviewedResult(Result):
+    """A result whose `cells` are those on the page, so that every file that it writes agrees with the page."""
+
+    cells: pl.DataFrame
+
+    @cached_property
+    def decided(self) -> pl.DataFrame:
+        return self.cells
+
+    @cached_property
+    def _decided(self) -> Shelf:
+        """A changed cell may be in an open fix as well. It is listed once, with its change."""
+        shelf = Shelf(held_bytes=int(self.cells.estimated_size()) + 1)
+        shelf.put(self.cells.remove(pl.col("before") != VALUE, status="open"))
+        return shelf
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """`examination` is the latest that the model made, after the work `learned`. `failure` says why it made no more."""
+    """`proposals` are the latest that the model made, and `failure` says why it made no more."""
 
     version: int
-    entries: tuple[Entry, ...]
+    entries: tuple[JournalEntry, ...]
     work: Work
-    learned: Work
-    examination: Examination
-    queue: tuple[int, ...]
-    effects: tuple[Effect, ...] = ()
+    state: TableState
+    proposals: ModelProposals
     failure: str | None = None
 
     @property
     def learning(self) -> bool:
-        return not self.failure and not self.work.teaches_as(self.learned)
+        return not self.failure and not self.work.teaches_as(self.proposals.work)
 
     @property
+    def steps(self) -> tuple[int, ...]:
+        """The numbers of those that are not undone."""
+        return tuple(entry.number for entry in self.entries if not entry.undone)
+
+    def undoable(self, tab: str) -> JournalEntry | None:
+        """The last step of this tab. Another tab's steps are undone only from the history."""
+        return next(
+            (entry for entry in reversed(self.entries) if tab and entry.step.tab == tab and not entry.undone), None
+        )
+
+    def redoable(self, tab: str) -> JournalEntry | None:
+        last = done.number if (done := self.undoable(tab)) else 0
+        return next((entry for entry in self.entries if tab and entry.step.tab == tab and entry.number > last), None)
+
+    @cached_property
     def next_row(self) -> int | None:
-        return next((row for row in self.queue if row not in self.work.seen), None)
-
-    @property
-    def last(self) -> Entry | None:
-        """What a plain undo takes back."""
-        return next((entry for entry in reversed(self.entries) if not entry.undone), None)
-
-    @property
-    def settled(self) -> bool:
-        return stopped_helping(self.work, self.effects, self.result.findings.height)
+        seen, queue = self.work.seen, self.proposals.queue
+        if seen.issuperset(queue):
+            queue = rows_to_teach(self.proposals.examination, len(seen) + 1)
+        return next((row for row in queue if row not in seen), None)
 
     @cached_property
     def result(self) -> Result:
-        return result_after(self.examination, self.work)
+        parts = [self.state.changes, self.state.rejected, self.proposals.open_in(self.state)]
+        cells = pl.concat(parts, how="diagonal").sort("row", maintain_order=True)
+        cells = cells.with_columns(pl.coalesce("before", VALUE))
+        return ReviewedResult(replace(self.proposals.examination, labels=self.work.labels), self.work.policy, cells)
 
     @cached_property
     def subject(self) -> Subject:
-        return subject_of(self.result)
+        return replace(subject_of(self.result), user="the reviewer")
 
     @cached_property
-    def open(self) -> pl.DataFrame:
-        """The findings that the user has not ruled on, each with the `key` of its group."""
-        names, text = self.result.scan.names, pl.String
-        labelled = [(label.row, names[label.column]) for label in self.work.labels if label.wrong]
-        decided = [(d.column, d.value, d.replacement) for d in self.work.policy.decisions if d.replacement is not None]
-        cells = pl.DataFrame(labelled, {"row": pl.Int64, "column": text}, orient="row")
-        groups = pl.DataFrame(decided, {"column": text, "value": text, "suggestion": text}, orient="row")
-        groups = groups.with_columns(confidence=1.0)  # The model may suggest the same change elsewhere, less surely.
-        findings = self.result.findings.with_columns(KEY, pl.col("value").fill_null(""))
-        for ruled in (cells, groups):
-            findings = findings.join(ruled, on=ruled.columns, how="anti", maintain_order="left")
-        return findings
-
-    @cached_property
-    def groups(self) -> pl.DataFrame:
-        return group_findings(self.open).with_columns(KEY)
-
-    @cached_property
-    def curve(self) -> list[tuple[int, float]]:
-        """For each place of the slider: the cells that would change, and how many of them are expected to be wrong."""
-        sure = np.sort(self.result.at(LOWEST / 100).findings.filter("applied")["confidence"].to_numpy())
-        starts = np.searchsorted(sure, np.arange(LOWEST, HIGHEST + 1) / 100).tolist()
-        return [(len(sure) - start, float((1 - sure[start:]).sum())) for start in starts]
+    def check(self) -> SpotCheck | None:
+        """A change that was drawn is judged by whichever step typed its cell's text or took the change back."""
+        if (check := self.work.check) is None:
+            return None
+        names = self.result.scan.names
+        cells = pl.DataFrame([(each.row, names[each.column]) for each in check.repairs], CELL, orient="row")
+        labelled = set(self.state.labelled.join(cells, on=CELL, how="semi").select(CELL).rows())
+        results = {
+            repair: text == repair.truth
+            for repair, (row, column, text, step) in zip(check.repairs, self.state.of(cells).rows(), strict=True)
+            if (row, column) in labelled or (step is not None and text != repair.truth)
+        }
+        return check.judged(results)

@@ -1,10 +1,11 @@
 """Measure the repairs' precision on a random sample that the user judges."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import Self
 
-from cellmend.table import Label, Labels
+from cellmend.table import Label
 
 # With no wrong repair among this many, precision is at least 89%. Twice as many would show 94%.
 SAMPLE = 30
@@ -13,41 +14,38 @@ Z = 1.96  # For 95% intervals.
 
 @dataclass(frozen=True)
 class SpotCheck:
-    """`repairs` give the model's suggestion as their truth. A verdict is None if the user could not tell."""
+    """`repairs` give the model's suggestion as their truth. `results` say which were right: None if nobody can tell."""
 
     repairs: tuple[Label, ...]
     population: int
-    predictions: dict[Label, bool | None] = field(default_factory=dict)
+    results: dict[Label, bool | None] = field(default_factory=dict)
 
-    def judged(self, repair: Label, labels: Labels) -> Self:
-        if repair not in self.repairs:
-            return self
-        return replace(
-            self, predictions={**self.predictions, repair: labels[0].truth == repair.truth if labels else None}
-        )
+    def judged(self, results: Mapping[Label, bool | None]) -> Self:
+        drawn = {repair: right for repair, right in results.items() if repair in self.repairs}
+        return replace(self, results=self.results | drawn)
 
     @property
     def waiting(self) -> Label | None:
-        return next((repair for repair in self.repairs if repair not in self.predictions), None)
+        return next((repair for repair in self.repairs if repair not in self.results), None)
 
     @property
     def right(self) -> int:
-        return sum(verdict is True for verdict in self.predictions.values())
+        return sum(result is True for result in self.results.values())
 
     @property
-    def told(self) -> int:
-        return sum(verdict is not None for verdict in self.predictions.values())
+    def counted(self) -> int:
+        return sum(result is not None for result in self.results.values())
 
     @property
     def interval(self) -> tuple[float, float]:
         """Once every repair in the table has been judged, nothing is left to chance."""
-        return (self.right / self.told,) * 2 if self.told == self.population else wilson(self.right, self.told)
+        return (self.right / self.counted,) * 2 if self.counted == self.population else wilson(self.right, self.counted)
 
     def __str__(self) -> str:
         low, high = self.interval
         return (
-            f"spot check: {self.right} of {self.told} repairs drawn at random from the {self.population:,} "
-            f"applied at the time were right (95% interval {low:.0%} to {high:.0%})"
+            f"spot check: {self.right} of {self.counted} changes drawn at random from the {self.population:,} "
+            f"made at the time were right (95% interval {low:.0%} to {high:.0%})"
         )
 
 

@@ -1,96 +1,47 @@
 // What clicks and keys do. This file is served joined to page.js.
 
 const SLIDER_REST_MS = 350;
+const picked = new Set(); // The keys of the fixes that are selected.
 let editing;
 let sliderTimer;
 
-// A text area turns every line end into \n, which must not count as a correction.
-const asTyped = (text) => text.replace(/\r\n?/g, "\n");
-const exactly = (typed, ...known) => known.find((text) => asTyped(text) === typed) ?? typed;
-
-function prepare() {
-  for (const field of $$("#row textarea")) field.value = JSON.parse(field.dataset.proposed);
-  if ($("#row")) {
-    markRow();
-    enter($("#row textarea"));
-  }
+// Scrolls to what the user has moved to.
+function reveal() {
   if (!document.activeElement.closest(".grid")) $("#sheet")?.scrollTo({ top: 0 });
-  const [list, chosen] = [$("#groups"), $("#chosen")];
+  if (!document.activeElement.closest(".grid")) $(".grid .current th, .grid mark")?.scrollIntoView({ block: "nearest" });
+  const [list, chosen] = [$("#fixes"), $("#fixes .current")];
   if (chosen) {
     const bottom = chosen.offsetTop + chosen.offsetHeight - list.clientHeight;
     list.scrollTop = Math.min(Math.max(list.scrollTop, bottom), chosen.offsetTop);
   }
 }
 
-// Teaching
+// Selecting fixes. Only those on the page count, so an answer never covers one that is out of sight.
 
-function enter(field) {
-  field?.focus();
-  field?.setSelectionRange(field.value.length, field.value.length);
-}
+const pickedKeys = () => $$("[data-pick]:checked").map((box) => box.dataset.pick);
 
-function readRow() {
-  return $$("#row textarea").map((field) => {
-    const [original, proposed] = [field.dataset.original, field.dataset.proposed].map((text) => JSON.parse(text));
-    const unsure = $("[data-unsure]", field.parentElement).ariaPressed === "true";
-    return { field, original, proposed, unsure, truth: exactly(field.value, original, proposed) };
-  });
-}
-
-function markRow() {
-  const cells = readRow();
-  for (const { field, original, truth, unsure } of cells) {
-    field.parentElement.classList.toggle("changed", truth !== original && !unsure);
-    field.readOnly = unsure;
-  }
-  const changed = cells.filter((cell) => cell.truth !== cell.original && !cell.unsure).length;
-  const unsure = cells.filter((cell) => cell.unsure).length;
-  const corrections = `${changed || "No"} correction${changed === 1 ? "" : "s"}`;
-  $("#tally").textContent = corrections + (unsure ? `, ${unsure} not sure` : "");
-}
-
-function confirmRow() {
-  const cells = readRow().filter((cell) => !cell.unsure);
-  send("teach", {
-    row: Number($("#row").dataset.row),
-    known: Number($("#row").dataset.known),
-    truths: Object.fromEntries(cells.map((cell) => [cell.field.dataset.column, cell.truth])),
-    surprising: cells.some((cell) => cell.truth !== cell.proposed),
-  });
-}
-
-function touch(entry, restoring) {
-  const [field, unsure] = [$("textarea", entry), $("[data-unsure]", entry)];
-  if (restoring) field.value = JSON.parse(field.dataset.original);
-  unsure.ariaPressed = String(!restoring && unsure.ariaPressed !== "true");
-  markRow();
-  enter(field);
-}
-
-function rowKey(event, field) {
-  const fields = $$("#row textarea");
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (step && !field.value.includes("\n")) enter(fields[fields.indexOf(field) + step]);
-  else if (event.key === "Escape") touch(field.parentElement, true);
-  else if (event.altKey && event.code === "KeyU") touch(field.parentElement, false);
-  else return false;
-  return true;
+function markPicked() {
+  for (const box of $$("[data-pick]")) box.checked = picked.has(box.dataset.pick);
+  if (!$("#picked")) return;
+  $("#picked").hidden = !pickedKeys().length;
+  $("#picked span").textContent = `${pickedKeys().length} selected`;
 }
 
 // Correcting one value
 
 function ask(title, text, path, body) {
-  editing = { text, path, body };
+  editing = { text, path, body, version: shownVersion() };
   $("#editor-title").textContent = title;
   $("#editor .problem").textContent = "";
   $("#editor textarea").value = text;
+  notePadding($("#editor textarea"), $("#editor .padding"));
   $("#editor").showModal();
   $("#editor textarea").select();
 }
 
 async function saveEdit() {
   const text = exactly($("#editor textarea").value, editing.text);
-  const refusal = await send(editing.path, { ...editing.body, text });
+  const refusal = await send(editing.path, { ...editing.body, text }, { version: editing.version });
   if (refusal) $("#editor .problem").textContent = `Not saved: ${refusal}`;
 }
 
@@ -126,14 +77,32 @@ function slide(slider) {
   $("#wrong").textContent = bar.dataset.wrong;
   slider.classList.add("moving");
   $("#state").textContent = "Saving…";
-  clearTimeout(sliderTimer);
+  settle(slider, shownVersion());
 }
 
-// Arrow keys move it in many small changes, which make one step.
-function settle(percent) {
+// A drag or the arrow keys move it in many small changes, which make one step, or none if it ends where it began.
+function settle(slider, version) {
   clearTimeout(sliderTimer);
-  const busy = () => sending || page.ariaBusy === "true";
-  sliderTimer = setTimeout(() => (busy() ? settle(percent) : send("threshold", { percent })), SLIDER_REST_MS);
+  sliderTimer = setTimeout(async () => {
+    if (handsOn || sending || page.ariaBusy === "true") return settle(slider, version);
+    const moved = slider.value !== slider.defaultValue;
+    if (!moved || (await send("threshold", { percent: Number(slider.value) }, { version }))) show();
+  }, SLIDER_REST_MS);
+}
+
+// Files
+
+async function download(kind, name) {
+  toast(`Preparing ${name}…`);
+  try {
+    const response = await request(`download/${kind}`);
+    const [href, notes] = [URL.createObjectURL(await response.blob()), response.headers.get("Cellmend-Notes")];
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    URL.revokeObjectURL(href);
+    toast(`Downloaded ${name}${notes && `. Note: ${decodeURIComponent(notes)}`}`, Boolean(notes));
+  } catch (error) {
+    toast(`Not downloaded: ${error.message}`, true);
+  }
 }
 
 // Events
@@ -142,17 +111,27 @@ function filter(form) {
   go(`#${form.dataset.filter}?${new URLSearchParams(new FormData(form))}`);
 }
 
-document.addEventListener("click", ({ target }) => {
-  if (target.closest(".grid td")) return correctCell(target.closest("td"));
+document.addEventListener("click", (event) => {
+  const { target } = event;
   const button = target.closest("button");
   const data = button?.dataset ?? {};
-  if (data.ask) ask(data.ask, JSON.parse(data.text), data.post, JSON.parse(data.body));
-  else if (data.post) send(data.post, JSON.parse(data.body), data.working);
+  // The second click of a double click lands on whatever the first put there, unseen. Only paging is safe to repeat.
+  if (event.detail > 1 && (button || target.closest(".grid td")) && !data.go) return event.preventDefault();
+  if (target.closest(".grid td")) correctCell(target.closest("td"));
+  else if (data.ask) ask(data.ask, JSON.parse(data.text), data.post, JSON.parse(data.body));
+  else if (data.post) send(data.post, JSON.parse(data.body), { working: data.working });
+  else if (data.picked) send("answer", { choice: data.picked, keys: pickedKeys() });
+  else if (data.download) download(data.download, data.name);
   else if (data.go) go(data.go);
   else if (data.open) document.getElementById(data.open).showModal();
   else if (data.copy) navigator.clipboard.writeText($(`#${data.copy}`).textContent).then(() => toast("Copied"));
   else if ("close" in data) button.closest("dialog").close();
-  else if ("restore" in data || "unsure" in data) touch(button.parentElement, "restore" in data);
+  else if ("restore" in data || "unsure" in data) resetCell($("textarea", button.parentElement), "restore" in data);
+});
+
+// Nor may that second click take the focus from the dialog that the first one opened.
+document.addEventListener("mousedown", (event) => {
+  if (event.detail > 1 && $("#editor").open && !event.target.matches("textarea")) event.preventDefault();
 });
 
 document.addEventListener("submit", (event) => {
@@ -164,20 +143,26 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.id === "slider") slide(target);
-  else if (target.closest("#row")) markRow();
+  else if (target.closest("#row")) touched(target);
+  else if (target.closest("#editor")) notePadding(target, $("#editor .padding"));
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.id === "slider") settle(Number(target.value));
-  else if (target.form?.dataset.filter && target.type !== "search") filter(target.form);
+document.addEventListener("change", async ({ target }) => {
+  if (target.dataset.type) {
+    if (await send("type", { column: Number(target.dataset.type), name: target.value })) show();
+  } else if (target.dataset.pick) {
+    picked[target.checked ? "add" : "delete"](target.dataset.pick);
+    markPicked();
+  } else if (target.form?.dataset.filter && target.type !== "search") filter(target.form);
 });
 
 function shortcut(event) {
   const typing = event.target.matches("textarea, select, input[type=search]");
   if ($("dialog[open]") || (typing && !event.altKey) || (event.target.id === "slider" && event.key.length > 1)) return;
-  // With Alt held, some keyboards type another character. The key's place still tells which it is.
-  const key = (event.altKey ? event.code.replace(/^(Key|Digit)/, "") : event.key).toLowerCase();
-  if (typing && !/^[1-7sz]$/.test(key)) return;
+  // Where Alt types a character, that is the event's key and matches no shortcut. With Ctrl as well, a Mac types none.
+  const mac = event.ctrlKey && /Mac/.test(navigator.platform);
+  const key = (mac ? event.code.replace(/^(Key|Digit)/, "") : event.key).toLowerCase();
+  if (typing && !/^[1-7syz]$/.test(key)) return;
   const control = $$("[data-key]").find((each) => each.dataset.key.split(" ").includes(key));
   if (!control) return;
   if (control.matches("input")) control.focus();
@@ -187,8 +172,10 @@ function shortcut(event) {
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
-  if (event.ctrlKey || event.metaKey || event.isComposing) return;
-  if (target.matches("textarea") && event.key === "Enter" && !event.shiftKey) {
+  if ((event.ctrlKey && !event.altKey) || event.metaKey || event.isComposing) return;
+  if (event.repeat && event.key === "Enter" && target.matches("button")) {
+    event.preventDefault();
+  } else if (target.matches("textarea") && event.key === "Enter" && !event.shiftKey) {
     event.preventDefault();
     if (!event.repeat) target.form.requestSubmit();
   } else if (
