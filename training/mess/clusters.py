@@ -29,7 +29,7 @@ RELATIVES = [
 potassium nitrate|potassium nitrite|propanol|propanal|pentane|pentene|sodium sulfate|sodium sulfide|methanol|menthol
 Consultant|Consultante|Auditor|Auditora|Cocinero|Cocinera|Inspector|Inspectora|Fahrer|Fahrerin|Tecnico|Tecnica
 Petersen|Peterson|Nowakowski|Nowakowska|Bergqvist|Bergkvist|Muller|Müller|De Witt|Dewitt|Perez|Pérez|Meier|Meyer
-Kathleen|Kathlene|Phillip|Philip|Andrew|Andrews|Nicholas|Nikolas|Mary Ann|Maryann|Rene|René|Daniel|Daniela
+Kathleen|Kathlene|MacLeod|Macleod|Phillip|Philip|Andrew|Andrews|Nicholas|Nikolas|Mary Ann|Maryann|Rene|René
 Employee|Employer|Import|Export|Internal|Interval|Licensee|Licensor|Saving|Savings|Custom|Customs|Resign|Re-sign
 Grade A|Grade A-|Analyst I|Analyst II|Phase III|Phase VIII|Type B|Type B+|Level 1-2|Level 12|Plan S|Plan Standard
 Oslo to Bergen|Bergen to Oslo|Lee, Martin|Martin Lee|Black and White|White and Black|Dublin|Lublin|Weston|Easton

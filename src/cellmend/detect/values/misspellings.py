@@ -89,6 +89,8 @@ class MisspeltWords:
         if 2 * len(foreign(others)) > len(words_of(text)) - len(others) - len(found):
             return None
         found = {word: each for word, each in found.items() if each.sure} or found
+        if self._more_slips([word for word in others if not share(word)]):
+            return None
         word, (truth, evidence, sure) = next(iter(found.items()))
 
         def mended(match: re.Match[str]) -> str:
@@ -103,6 +105,12 @@ class MisspeltWords:
             return Signal("typo", reason, new, "correction", Fix("misspellings", "Correct the spelling of"), evidence)
         fix = Fix(f"spell-{truth}", "Respell", detail=f"with {quote(truth)}")
         return Signal("typo", reason, new, "replacement", fix, evidence)
+
+    def _more_slips(self, unknown: list[str]) -> bool:
+        """Whether one of these words is near a commoner one of the table, so that a text would be half mended."""
+        words = self.profile.words
+        near = words.respell(unknown, self.column.position) if unknown else {}
+        return any(words.table[each.word] >= TABLE_LEAD * words.table[word] for word, each in near.items())
 
     @cached_property
     def _noisy(self) -> bool:
@@ -136,7 +144,7 @@ class MisspeltWords:
         if support <= own and slip(truth, word) != "doubling" and is_compound(word):
             return None
         # The end of a word is where a surname or an abbreviation differs from it: Barrell, Administr.
-        if Prefix.similarity(word, truth) >= len(truth) - 1 - (len(word) < len(truth)):
+        if word[-2:] != truth[-2:] and Prefix.similarity(word, truth) >= len(truth) - 1 - (len(word) < len(truth)):
             near_end = is_everyday(truth) and len(truth) >= LONG_WORD and self._familiar and is_non_word(word, truth)
             return Misspelling(truth, "ending") if near_end else None
         judge = self._word if is_everyday(truth) and not names_people(self.column) else self._name

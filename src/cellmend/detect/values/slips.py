@@ -9,7 +9,7 @@ from cellmend.profile.lexicon import english, rare_english
 
 # A word is one of its own if it is written this often for each use of its neighbour. The usual misspellings are rarer.
 OWN_WORD = 1 / 60
-# Long words are misspelt more often, and seldom have a real neighbour: accomodation.
+# Long everyday words are misspelt more often, and seldom have a real neighbour: accomodation.
 LONG_WORD, OWN_LONG_WORD = 8, 1 / 30
 # A listed word is a misspelling for sure if its neighbour is this much commoner, and it is at most this common.
 MISSPELT_RATIO, MISSPELT_SHARE = 300, 5e-7
@@ -64,7 +64,7 @@ def slip(truth: str, word: str) -> Slip:
 
 
 def is_inflection(one: str, other: str) -> bool:
-    """Whether two words differ as a plural or a feminine does, or in the vowel of a technical suffix: -ol and -al.
+    """Whether two words differ as a plural or a feminine does, or in a technical suffix: -ol and -al, -ide and -ite.
 
     >>> is_inflection("auditor", "auditora"), is_inflection("camarero", "camarera"), is_inflection("passed", "passee")
     (True, True, False)
@@ -74,7 +74,12 @@ def is_inflection(one: str, other: str) -> bool:
         return long in (short + "s", short + "a", short + "e")
     at = Prefix.similarity(one, other)
     suffix = at == len(one) - 1 or (at >= len(one) - 3 and max(share(one), share(other)) < TECHNICAL)
-    return suffix and {one[at], other[at]} <= VOWELS and one[at + 1 :] == other[at + 1 :]
+    letters = {one[at], other[at]}
+    return (
+        suffix
+        and (letters <= VOWELS or (letters == {"d", "t"} and at < len(one) - 1))
+        and one[at + 1 :] == other[at + 1 :]
+    )
 
 
 def share(word: str) -> float:
@@ -84,12 +89,13 @@ def share(word: str) -> float:
 
 def is_own_word(word: str, neighbour: str) -> bool:
     """Whether a word is written too often in English to be a slip for its neighbour."""
-    return share(word) > (OWN_WORD if len(neighbour) < LONG_WORD else OWN_LONG_WORD) * share(neighbour)
+    often_misspelt = len(neighbour) >= LONG_WORD and share(neighbour) >= TECHNICAL
+    return share(word) > (OWN_LONG_WORD if often_misspelt else OWN_WORD) * share(neighbour)
 
 
 def is_non_word(word: str, neighbour: str) -> bool:
     """Whether a word is so rare, in itself and beside its neighbour, that it cannot be meant."""
-    return english().shares.get(word, 0) < min(MISSPELT_SHARE, share(neighbour) / MISSPELT_RATIO)
+    return share(word) < min(MISSPELT_SHARE, share(neighbour) / MISSPELT_RATIO)
 
 
 def is_everyday(word: str) -> bool:

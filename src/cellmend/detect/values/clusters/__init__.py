@@ -25,7 +25,7 @@ def linkers(spellings: Spellings) -> Iterator[Linker]:
     """The ways to link spellings, the surest first. Each is fitted to the spellings that those before it leave."""
     for stage in (Twins, Typos, Aliases, StuckSuffix):
         find = stage(spellings).links
-        found = find(list(spellings.counts))
+        found = {text: link for text, link in find(list(spellings.counts)).items() if not spellings.is_slip(link.usual)}
         yield FittedLinker(find, spellings.counts, found)
         spellings = spellings.merged(found)
 

@@ -16,6 +16,8 @@ from cellmend.profile.lexicon import english
 LEAD = 4
 # The commonest spellings that others may stand for. More finds smaller clusters, and is slower.
 MOST_USUAL = 3_000
+# The same for those that are looked up at once, and for the usual ones that agree with one in all but a word.
+MOST_ASKED, MOST_ALIKE = 12_000, 8
 # With this share of legal forms among its commonest values, a column holds companies.
 COMPANIES = 0.3
 # In a column with no more values than this, a whole value may abbreviate another: F for Female.
@@ -59,6 +61,7 @@ class Aliases:
         spellings, links = self.spellings, {}
         if not self._usual:
             return {}
+        texts = texts[:MOST_ASKED]
         for text, key in zip(texts, spellings.fold(texts), strict=True):
             for link in self._candidates(text, key):
                 if link.usual != text and self._commoner(link.usual, text):
@@ -91,9 +94,17 @@ class Aliases:
                 yield from self._reworded(text, key, other)
         if (other := self._by_initials.get(key.replace(" ", ""))) and text.partition(" ")[0].isupper():
             yield Link(other, "initials", "initials")
-        if words[0] in self._first_words or words[-1] in self._last_words or len(words) == 1:
+        if len(words) == 1 and len(spellings.counts) > FEW_VALUES:
+            for other_word in (key.removesuffix("s"), *plurals(key)):
+                if (
+                    other_word != key
+                    and other_word in usual
+                    and (link := self._one_word(text, usual[other_word], key, other_word))
+                ):
+                    yield link
+        elif words[0] in self._first_words or words[-1] in self._last_words or len(words) == 1:
             for at, word in enumerate(words):
-                for other_word, other in self._by_gap.get(_gap(words, at), ()):
+                for other_word, other in self._by_gap.get(_gap(words, at), [])[:MOST_ALIKE]:
                     if other_word != word and (link := self._one_word(text, other, word, other_word)):
                         yield link
 
@@ -104,8 +115,10 @@ class Aliases:
                 yield Link(self._usual[town], "a state after the name", "state")
         elif with_state := self._states.get(key):
             yield Link(with_state, "a state after the name", "state")
-        if (found := _SURROUNDINGS.fullmatch(key)) and found[1] != key and found[1] in self._usual:
-            yield Link(self._usual[found[1]], "a word beside the name", "surroundings")
+        town = found[1] if (found := _SURROUNDINGS.fullmatch(key)) else key
+        # Union City is another town than Union.
+        if town != key and town in self._usual and (" " in town or not key.endswith(" city")):
+            yield Link(self._usual[town], "a word beside the name", "surroundings")
 
     def _reworded(self, text: str, key: str, other: str) -> Iterator[Link]:
         own, usual = (
@@ -126,7 +139,7 @@ class Aliases:
             likely = len(short) > 2 and spellings.lead(other, text) >= LEAD and is_everyday(short)
             return Link(other, "a plural", "plural") if likely else None
         alone = " " not in spellings.keys[other]
-        if alone and (word != short or len(spellings.counts) > FEW_VALUES):
+        if alone and word != short:
             return None
         if not spelt_within(short, long) or set(long) <= set("ivx") or len(short) < 2 - alone:
             return None

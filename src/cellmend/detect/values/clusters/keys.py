@@ -24,6 +24,7 @@ _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _IDLE_MARKS = re.compile(
     r"(?<=[^\W\d_])[-.,;:/_ (]+(?=\w)|(?<=\d)[-.,;:/_ (]+(?=[^\W\d_])|(?<=\d)[,;:]? (?=\d)|(?<=[^\0])[.,;:]+(?=\0)"
 )
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _APOSTROPHE = re.compile(r"(?<=[^\W\d_])'(?=[^\W\d_]| )|\)")
 
 
@@ -53,14 +54,8 @@ def compact(key: str) -> str:
     words = key.split(" ")
     if len(words) == 1:
         return key
-    joined = "".join([SHORT_FORM.get(word, word) for word in words])
-    if joined.isalpha():
-        return joined
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join([SHORT_FORM.get(word, word) for word in words]))
-
-
-def unaccented(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
+    short = list(map(SHORT_FORM.get, words, words))
+    return joined if (joined := "".join(short)).isalpha() else _IDLE_SPACE.sub("", " ".join(short))
 
 
 def accents(text: str) -> list[str]:

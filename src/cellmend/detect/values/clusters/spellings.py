@@ -19,6 +19,8 @@ SURVEYED = 200
 # With this share of codes and symbols among them, a column has no spelling, and its case may be its meaning.
 CODED = 0.4
 LONGEST_CODE = 40
+# Among more values than this, some different names are a letter or a space apart: La Mesa and Lamesa.
+CROWDED = 300
 
 _PEOPLE = {"surname", "forename", "firstname", "lastname", "first", "last", "given", "family", "fname", "lname"}
 _PEOPLE |= {"person", "author", "patient", "student", "player", "employee", "contact", "vorname", "nachname", "prenom"}
@@ -53,7 +55,10 @@ def is_code(text: str) -> bool:
 def names_people(column: ColumnContext) -> bool:
     """Whether its header says that a column holds people's names."""
     words = ColumnSample(column.name, (), ()).name_words
-    return bool(words & _PEOPLE) and words <= _PEOPLE | {"name", "names", "full", "middle"}
+    return (bool(words & _PEOPLE) and words <= _PEOPLE | {"name", "names", "full", "middle"}) or words in (
+        {"f", "name"},
+        {"l", "name"},
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +93,14 @@ class Spellings:
         """How many times commoner one spelling is. A text that was not counted stands in one row."""
         return self.counts[usual] / self.counts.get(text, 1)
 
+    def is_slip(self, text: str) -> bool:
+        """Whether a spelling is itself a near copy of a much commoner one, so that no other should become it."""
+        profile = self.column.profile
+        at = profile.vocabulary.index.get(text)
+        if at is None or (original := profile.known.texts[profile.originals[at]]) == text:
+            return False
+        return self.counts.get(original, 0) > self.counts[text]
+
     def relation(self, text: str, usual: str) -> Relation:
         return self.evidence.relation(text, usual) if self.evidence else "unknown"
 
@@ -99,6 +112,10 @@ class Spellings:
     def coded(self) -> bool:
         leading = {text.lower(): text for text in reversed(self.surveyed)}
         return sum(map(is_code, leading.values())) > CODED * len(leading)
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.counts) > CROWDED
 
     @cached_property
     def singles(self) -> int:

@@ -108,7 +108,7 @@ class Twins:
             phrase = " " in own and not spellings.people and spellings.lead(usual, text) >= LEAD
             return "accents", not accents(text) and (spellings.places or phrase)
         if own == other:
-            return "punctuation", True
+            return "punctuation", not spellings.people or " " in own
         if own.replace(" ", "") != other.replace(" ", ""):
             # At the start of a name, a short form may be part of it: St. Petersburg is not Saint Petersburg.
             initials = {own.partition(" ")[0]} ^ {other.partition(" ")[0]}
@@ -116,7 +116,8 @@ class Twins:
         # Maryann and Dewitt are names of their own, and to resign is not to re-sign.
         whole, parts = sorted((own, other), key=len)
         joined = [word for word in whole.split() if word not in parts.split() and word in english().shares]
-        return "spaces", not spellings.people and all(is_everyday(word) and word[:2] != "re" for word in joined)
+        names = spellings.people or (spellings.crowded and " " not in whole)
+        return "spaces", not names and all(is_everyday(word) and word[:2] != "re" for word in joined)
 
     def _code(self, text: str, usual: str, same_row: bool) -> Link | None:
         spellings, lead = self.spellings, self.spellings.lead(usual, text)

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from cellmend.detect.values.clusters.spellings import Link, Spellings
 from cellmend.detect.values.slips import (
+    LONG_WORD,
     TECHNICAL,
     VOWELS,
     is_everyday,
@@ -96,26 +97,35 @@ class Typos:
     def _evidence(self, word: str, truth: str, lead: float, usual: str, same_row: bool) -> tuple[str, bool] | None:
         """The sort of evidence that a word is mistyped, and whether the word then cannot be true."""
         spellings, phrase = self.spellings, " " in usual
+        crowded = spellings.crowded and len(usual) < LONG_NAME
+        if crowded and not same_row and (lead < WIDE_LEAD or word[0] != truth[0]):
+            return None
         if OSA.distance(word, truth) > 1:
             likely = len(truth) >= TWO_SLIPS and lead >= NAME_LEAD and not share(word) and is_everyday(truth)
             return ("two slips", False) if likely else None
         everyday = is_everyday(truth)
         if is_own_word(word, truth) or (not (everyday and lead >= WIDE_LEAD) and foreign([word])):
-            unlikely_word = spellings.places or (phrase and not is_inflection(word, truth))
+            unlikely_word = not crowded and (spellings.places or (phrase and not is_inflection(word, truth)))
             likely = (same_row and lead >= NAME_LEAD) or (lead >= WORD_LEAD and unlikely_word)
             return ("real word", False) if likely and not spellings.people else None
         if is_inflection(word, truth):
             return ("ending", False) if lead >= NAME_LEAD and (spellings.places or share(truth) >= TECHNICAL) else None
         if everyday and not spellings.people and (len(truth) >= SHORTEST or lead >= WIDE_LEAD):
-            return ("word", True) if is_non_word(word, truth) else ("listed word", False)
+            if is_non_word(word, truth):
+                return "word", True
+            return ("listed word", False) if phrase or len(truth) >= LONG_WORD else None
+        if word in english().shares and not same_row:
+            return None
         if len(truth) <= SHORTEST and (not share(truth) or len(word) < 4):
             return None  # An acronym, or a name that has many neighbours.
         by_chance = len(usual) < LONG_NAME and spellings.singles > 2 * spellings.counts[usual]
-        clear = lead >= NAME_LEAD and not by_chance and word not in english().shares
+        clear = lead >= NAME_LEAD and not by_chance
         if slip(truth, word) in ("sound", "doubling", "ending") or (spellings.people and not same_row):
             if same_row or (spellings.places and clear):
                 return ("variant of a name", False)
             return ("name in doubt", False) if clear and slip(truth, word) in ("swap", "neighbour") else None
+        if crowded and not same_row and slip(truth, word) != "swap":
+            return "name in doubt", False
         if same_row or (clear and word[0] == truth[0] and (slip(truth, word) != "other" or lead >= WIDE_LEAD)):
             return "name", True
         return None if by_chance and not spellings.places else ("name in doubt", False)
