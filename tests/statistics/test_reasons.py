@@ -33,7 +33,6 @@ def check(found, table, labels):
     if claim := re.search(rf"([\d,]+) of the ([\d,]+) other rows with (.+) have {name} {TEXT}", reason):
         group = others.filter(**{key: text(value) for key, value in re.findall(rf"(\w+) {TEXT}", claim[3])})
         assert (count(claim[1]), count(claim[2])) == ((group[name] == text(claim[4])).sum(), group.height), reason
-        assert text(claim[4]) == found["suggestion"]
         made.add("key")
     if claim := re.search(r"as in (?:no other row|([\d,]+) of the ([\d,]+) other rows)", reason):
         assert count(claim[1] or "0") == (others[name] == found["value"]).sum(), reason

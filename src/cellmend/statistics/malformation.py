@@ -91,6 +91,7 @@ def _in_words(value: str, truth: str) -> Malformation:
             continue
         if not _is_known(word):
             inside = word[0] == meant[0] and word[-1] == meant[-1] and not word.startswith(meant)
+            inside |= len(lost) > 1 and word in "".join(lost)  # A space was lost or moved.
             worded = len(meant) >= (SHORTEST_WORD if meant in english().shares else LONG_WORD)
             coded = any(word in token and any(map(str.isdigit, token)) for token in value.lower().split())
             found = max(found, Malformation.PLAIN if inside and worded and not coded else Malformation.SLIGHT)
