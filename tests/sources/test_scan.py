@@ -4,7 +4,7 @@ import pytest
 
 from cellmend.sources import open_table, scan, source
 from cellmend.sources.text import delimited
-from cellmend.table.shelf import Shelf
+from cellmend.table.spill import Spill
 from tests.orders import HEADER, cells, orders, save
 
 
@@ -42,7 +42,7 @@ def test_total_is_data_where_it_is_one_of_a_columns_values():
 
 @pytest.mark.parametrize("held_bytes", [0, 1 << 30], ids=["on disk", "in memory"])
 def test_every_pass_gives_the_same_rows_wherever_chunks_are_kept(tmp_path, monkeypatch, held_bytes):
-    monkeypatch.setattr(scan, "Shelf", lambda: Shelf(held_bytes))
+    monkeypatch.setattr(scan, "Spill", lambda: Spill(held_bytes))
     monkeypatch.setattr(source, "BATCH_CELLS", 6000)
     monkeypatch.setattr(delimited, "BLOCK", 9000)
     rows = [*orders(rows=5000), ["Total", "", "", "", "9"]]

@@ -24,7 +24,7 @@ NOUNS = {"integer": "whole numbers", "datetime": "dates with times"}
 
 
 @dataclass(frozen=True, eq=False)
-class Conversion:
+class TypedConversion:
     """Only text is converted: a column to which its source gives another type keeps that."""
 
     result: "Result"

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cellmend.api.conversion import Conversion
+from cellmend.api.conversion import TypedConversion
 from cellmend.api.examination import Examination
 from cellmend.api.model import Model
 from cellmend.decide import Answers, Outlook, Policy, decide, findings_of, fixes_of, group_runs, outlook
@@ -21,7 +21,7 @@ from cellmend.sources import PathLike, Scan, made_from, write_table
 from cellmend.store.answers import write_answers
 from cellmend.store.decisions import write_groups
 from cellmend.store.findings import edits_of, positioned, write_findings
-from cellmend.table import Shelf, public_names
+from cellmend.table import Spill, public_names
 from cellmend.tableschema import Schema
 
 
@@ -37,12 +37,12 @@ class Result:
         return self.examination.scan
 
     @cached_property
-    def _decided(self) -> Shelf:
+    def _decided(self) -> Spill:
         """DECIDED cells by runs of rows. A long table's are never in memory together, unless they are asked for."""
-        shelf, seen = Shelf(), self.examination
+        spill, seen = Spill(), self.examination
         for suspects, own in seen.suspects.runs():
-            shelf.put(decide(suspects, own(seen.labels), self.policy, self.scan.source, own(seen.reformatted)))
-        return shelf
+            spill.put(decide(suspects, own(seen.labels), self.policy, self.scan.source, own(seen.reformatted)))
+        return spill
 
     @cached_property
     def decided(self) -> pl.DataFrame:
@@ -150,8 +150,8 @@ class Result:
         return pl.concat(self.scan.frames(self.edits)) if typed is None else self.scan.source.as_given(typed)
 
     @cached_property
-    def conversion(self) -> Conversion:
-        return Conversion(self)
+    def conversion(self) -> TypedConversion:
+        return TypedConversion(self)
 
     @cached_property
     def typed(self) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.decide.decisions import CELLS, Decision, cells_to_replace
-from cellmend.table import CELL, PREDICTIONS, Labels, Shelf, Table
+from cellmend.table import CELL, PREDICTIONS, Labels, Spill, Table
 
 # Suspects decided at once, at least. Each step copies them, so fewer take less memory and more queries.
 RUN = 50_000
@@ -49,22 +49,22 @@ def gather_suspects(
 
 @dataclass(frozen=True, eq=False)
 class Suspected:
-    """The SUSPECTS of a whole table, on a shelf by chunk. `labelled` are the cells that the user corrected."""
+    """The SUSPECTS of a whole table, spilled by chunk. `labelled` are the cells that the user corrected."""
 
     labelled: pl.DataFrame
-    shelf: Shelf = field(default_factory=Shelf)
+    spill: Spill = field(default_factory=Spill)
     firsts: list[int] = field(default_factory=list)
 
     def add(self, chunk: Table, suspects: pl.DataFrame) -> None:
         """Chunks come in the table's order."""
         self.firsts.append(int(chunk.rows[0]) if len(chunk) else 0)
-        self.shelf.put(suspects)
+        self.spill.put(suspects)
 
     def runs(self) -> Iterator[tuple[pl.DataFrame, Callable[[Labels], Labels]]]:
         """The suspects of runs of rows, and a filter for their labels. Labelled cells in the margins are included."""
         held: list[pl.DataFrame] = []
         first: float = 0
-        for part, end in zip(self.shelf, [*self.firsts[1:], inf], strict=True):
+        for part, end in zip(self.spill, [*self.firsts[1:], inf], strict=True):
             held.append(part)
             if end < inf and sum(each.height for each in held) < RUN:
                 continue

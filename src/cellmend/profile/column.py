@@ -33,7 +33,7 @@ ORIGINAL_LEAD, ORIGINAL_DISTANCE = 3, 2
 # A character is the column's own if it is in this share of the values surveyed, or in one that fills this share of it.
 USUAL_CHARACTER, SURVEYED_VALUES, COMMON_VALUE = 0.03, 400, 0.05
 # The commonest values, which show how many decimals a column keeps.
-DECIMAL_WITNESSES = 30
+DECIMAL_VALUES = 30
 # The traits whose mean over the column says what is usual there.
 _AVERAGED = (
     "layout_share",
@@ -80,7 +80,7 @@ class ColumnProfile:
     @cached_property
     def places(self) -> int:
         """The most decimals that its common numbers have."""
-        return max(decimals(text, self.numbers.mark) for text in self.known.texts[:DECIMAL_WITNESSES])
+        return max(decimals(text, self.numbers.mark) for text in self.known.texts[:DECIMAL_VALUES])
 
     @cached_property
     def characters(self) -> tuple[set[str], list[str]]:

@@ -15,9 +15,9 @@ from cellmend.types.numerals import MARKS, NumberForm, floats, read_figure, writ
 from cellmend.types.votes import leader
 
 # The values, commonest first, that settle a column's decimal mark and its usual number of decimals.
-WITNESSES = 200
+SURVEYED_VALUES = 200
 # The fewer that settle how it writes signs and thousands, each of which is read in full.
-FORM_WITNESSES = 20
+FORM_VALUES = 20
 # A column with this share of numbers is read as nothing else: it has no words, and may have ranges and sentinels.
 NUMERIC = 0.9
 
@@ -93,8 +93,8 @@ class Numbers:
 
     @classmethod
     def of(cls, texts: Sequence[str], counts: Ints) -> tuple[Self, Floats]:
-        witnesses = texts[:WITNESSES]
-        marked = [text for text in witnesses if "," in text or "." in text]
+        surveyed = texts[:SURVEYED_VALUES]
+        marked = [text for text in surveyed if "," in text or "." in text]
         mark = (
             max(MARKS, key=lambda mark: np.count_nonzero(~np.isnan(parse(marked, mark))))
             if "," in "".join(marked)
@@ -102,7 +102,7 @@ class Numbers:
         )
         numbers = parse(texts, mark)
         held = np.flatnonzero(~np.isnan(numbers))
-        usual = Counter(decimals(texts[at], mark) for at in held[:WITNESSES]).most_common(1)
+        usual = Counter(decimals(texts[at], mark) for at in held[:SURVEYED_VALUES]).most_common(1)
         places = usual[0][0] if usual else 0
         order = held[np.argsort(numbers[held], kind="stable")]
         rows = counts[order].sum()
@@ -110,7 +110,7 @@ class Numbers:
         return cls(
             mark,
             places,
-            _form([texts[at] for at in held[:FORM_WITNESSES]], mark)._replace(places=places),
+            _form([texts[at] for at in held[:FORM_VALUES]], mark)._replace(places=places),
             float(rows / max(filled, 1)),
             numbers[order],
             np.cumsum(counts[order]) / max(rows, 1),

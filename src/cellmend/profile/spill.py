@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from cellmend.table import Shelf
+from cellmend.table import Spill
 
 # A column's counts go to disk past this many values. Each takes about 200 bytes while counts are merged.
 HELD_VALUES = 500_000
@@ -15,10 +15,10 @@ PARTS = 128
 
 
 @dataclass(frozen=True)
-class Spill:
-    """`places` lists where the counts lie on the `shelf`, by column and part."""
+class SpilledCounts:
+    """`places` lists where the counts lie in `frames`, by column and part."""
 
-    shelf: Shelf = field(default_factory=lambda: Shelf(held_bytes=0))
+    frames: Spill = field(default_factory=lambda: Spill(held_bytes=0))
     places: dict[int, dict[int, list[int]]] = field(default_factory=dict)
 
     def relieve(self, column: int, counts: pl.DataFrame) -> pl.DataFrame:
@@ -27,9 +27,9 @@ class Spill:
             return counts
         places = self.places.setdefault(column, defaultdict(list))
         for (part,), frame in counts.group_by((pl.col("text").hash() % PARTS).alias("part")):
-            places[part].append(self.shelf.put(frame.select(counts.columns)))
+            places[part].append(self.frames.put(frame.select(counts.columns)))
         return counts.clear()
 
     def parts(self, column: int) -> Iterator[list[pl.DataFrame]]:
         """The column's counts, a part at a time. No text is in two parts."""
-        return ([self.shelf[place] for place in places] for places in self.places[column].values())
+        return ([self.frames[place] for place in places] for places in self.places[column].values())

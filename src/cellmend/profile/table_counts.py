@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from cellmend.profile.dependencies import Dependency, choose_dependencies
-from cellmend.profile.spill import Spill
+from cellmend.profile.spill import SpilledCounts
 from cellmend.profile.tally import Tally, scramble
 from cellmend.profile.threads import spread
 from cellmend.profile.vocabulary import Vocabulary
@@ -180,7 +180,7 @@ def merge_pairs(parts: Sequence[tuple[Tally, ...]]) -> tuple[Tally, ...]:
 
 def count_values(chunks: Chunks, seed: int = 0) -> ValueCounts:
     """Exact counts, in bounded memory: of a column that had to go to disk, only those that a vocabulary keeps."""
-    spill = Spill()
+    spill = SpilledCounts()
 
     def relieved(counted: ValueCounts) -> ValueCounts:
         return replace(counted, frames=tuple(spill.relieve(*each) for each in enumerate(counted.frames)))

@@ -14,7 +14,7 @@ from cellmend.review.rulings import VALUE
 from cellmend.review.spotcheck import SpotCheck
 from cellmend.review.state import TableState
 from cellmend.review.steps import Work
-from cellmend.table import CELL, Shelf
+from cellmend.table import CELL, Spill
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,11 +28,11 @@ class ReviewedResult(Result):
         return self.cells
 
     @cached_property
-    def _decided(self) -> Shelf:
+    def _decided(self) -> Spill:
         """A changed cell may be in an open fix as well. It is listed once, with its change."""
-        shelf = Shelf(held_bytes=int(self.cells.estimated_size()) + 1)
-        shelf.put(self.cells.remove(pl.col("before") != VALUE, status="open"))
-        return shelf
+        spill = Spill(held_bytes=int(self.cells.estimated_size()) + 1)
+        spill.put(self.cells.remove(pl.col("before") != VALUE, status="open"))
+        return spill
 
 
 @dataclass(frozen=True, eq=False)

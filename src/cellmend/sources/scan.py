@@ -15,7 +15,7 @@ from cellmend.sources.limits import MAX_CELL, MEGABYTE, check_columns, too_long
 from cellmend.sources.margins import BODY, blank_rows, footer_rows, has_units_row
 from cellmend.sources.source import Batch, Source, batch_rows, named_frame
 from cellmend.table import Column, Ints, Table
-from cellmend.table.shelf import Shelf
+from cellmend.table.spill import Spill
 
 # A chunk of long texts ends at this size, before it has the rows of a batch.
 CHUNK_BYTES = 64 * MEGABYTE
@@ -127,13 +127,13 @@ class Scan:
     def _first_pass(self) -> Iterator[Part]:
         margins: dict[Margin, list[Ints]] = {margin: [] for margin in get_args(Margin)}
         kept: list[tuple[Kept, Kept | None]] = []
-        shelf, first = Shelf(), 0
+        spill, first = Spill(), 0
         for batch, last in _gathered(self.source.batches(), len(self.names)):
             part = self._encode(batch, first, last, margins)
             first += batch.cells.height
             del batch  # Its text is several times the size of the part.
             if kept or not last:
-                kept.append((Kept.of(part.data, shelf), Kept.of(part.margin, shelf) if part.margin else None))
+                kept.append((Kept.of(part.data, spill), Kept.of(part.margin, spill) if part.margin else None))
             yield part
         self._margins = {reason: np.concatenate(rows) for reason, rows in margins.items()}
         self._size, self._kept, self._only = first, kept, None if kept else part

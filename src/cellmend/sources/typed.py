@@ -117,7 +117,7 @@ def parse(text: str, kind: str) -> Any:
 
 
 @dataclass(frozen=True)
-class ColumnType:
+class StorageType:
     """What a column mostly holds, whether it is `textual` besides, and how it spells a blank."""
 
     kind: str = "text"
@@ -125,11 +125,11 @@ class ColumnType:
     blank: str | None = None
 
     @classmethod
-    def of(cls, values: Iterable[Any]) -> "ColumnType":
+    def of(cls, values: Iterable[Any]) -> "StorageType":
         return cls.counted(Counter(sort_of(value) for value in values))
 
     @classmethod
-    def counted(cls, sorts: Counter[type | str]) -> "ColumnType":
+    def counted(cls, sorts: Counter[type | str]) -> "StorageType":
         """From counts of `sort_of`."""
         kinds: Counter[str] = Counter()
         for sort, count in sorts.items():

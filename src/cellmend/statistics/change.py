@@ -34,7 +34,7 @@ OUTNUMBERED = 5
 EXAMINED = 40
 
 
-class Slips(IntEnum):
+class SlipLevel(IntEnum):
     """How far slips run through a column."""
 
     FEW = 0
@@ -66,20 +66,20 @@ def is_correction(doubt: Doubt, column: ColumnProfile, slips: int, keyed: bool) 
         return False
     if found == Malformation.FAINT:
         outnumbered = doubt.truth_rows >= OUTNUMBERED * doubt.rows and len(truth) >= SHORTEST_WORD
-        return slips >= Slips.MANY if keyed else outnumbered and slips == Slips.MOST_RARE_VALUES
-    return found == Malformation.PLAIN or (found == Malformation.SLIGHT and slips >= Slips.MANY)
+        return slips >= SlipLevel.MANY if keyed else outnumbered and slips == SlipLevel.MOST_RARE_VALUES
+    return found == Malformation.PLAIN or (found == Malformation.SLIGHT and slips >= SlipLevel.MANY)
 
 
-def slips_by_column(profile: Profile, sample: Examined, probability: Floats) -> dict[int, Slips]:
+def slips_by_column(profile: Profile, sample: Examined, probability: Floats) -> dict[int, SlipLevel]:
     """For the columns that have more than a few. `probability` is by suspect."""
     counted = {
         each.suspects.position: _slips(profile.columns[each.suspects.position], each, chances)
         for each, chances in zip(sample.columns, sample.split(probability), strict=True)
     }
     shares = {at: share for at, (count, share) in counted.items() if count >= MANY_SLIPS}
-    found = {at: Slips(1 + (share >= CLOSED_SHARE)) for at, share in shares.items() if share >= SLIP_SHARE}
+    found = {at: SlipLevel(1 + (share >= CLOSED_SHARE)) for at, share in shares.items() if share >= SLIP_SHARE}
     everywhere = found and len(shares) >= MANY_COLUMNS
-    return dict.fromkeys(range(len(profile.columns)), Slips.MANY) | found if everywhere else found
+    return dict.fromkeys(range(len(profile.columns)), SlipLevel.MANY) | found if everywhere else found
 
 
 def _slips(column: ColumnProfile, evidence: Evidence, probability: Floats) -> tuple[float, float]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from cellmend.detect.label_index import LabelIndex
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
+from cellmend.statistics.label_index import LabelIndex
 from cellmend.statistics.weighing import Evidence
 from cellmend.table import Floats, Ints
 
@@ -32,7 +32,7 @@ def group_labels(label_index: LabelIndex, evidence: Evidence, cells: Ints, value
     context, total = evidence.suspects.context, np.zeros(len(cells))
     if not label_index.labels:
         return total
-    for groups, truths, positions in zip(context.groups, label_index.told, context.positions, strict=True):
+    for groups, truths, positions in zip(context.groups, label_index.group_labels, context.positions, strict=True):
         truth = truths[positions[cells]]
         total += np.where(truth == values, 1, -1) * (truth >= 0) * groups.purity
     return total

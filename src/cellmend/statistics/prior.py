@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.detect.label_index import LabelIndex
 from cellmend.profile.traits import Features
 from cellmend.statistics.examine import Examined
 from cellmend.statistics.forest import Forest
+from cellmend.statistics.label_index import LabelIndex
 from cellmend.statistics.rates import Rates
 from cellmend.table import Floats
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellmend.detect.label_index import LabelIndex
 from cellmend.profile.tally import ranks
 from cellmend.profile.traits import Features
 from cellmend.statistics.examine import Examined
 from cellmend.statistics.forest import Forest
 from cellmend.statistics.label_features import group_labels
+from cellmend.statistics.label_index import LabelIndex
 from cellmend.table import Bools, Floats, Ints
 
 

@@ -10,12 +10,12 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.detect.label_index import LabelIndex
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
 from cellmend.statistics.dependency_features import is_keyed
 from cellmend.statistics.examine import Examined, join
 from cellmend.statistics.label_features import label_features
+from cellmend.statistics.label_index import LabelIndex
 from cellmend.statistics.weighing import ERROR_TYPES, Evidence
 from cellmend.table import Floats, Ints
 

@@ -130,12 +130,12 @@ def _doubtful_rows(state: FittedState, keys: Keys, chunk_values: ChunkValues, id
                 rows = rows[~vouched(groups, keys, column, rows)]
         return rows
 
-    for at, (groups, told) in enumerate(zip(listed, label_index.told, strict=True)):
+    for at, (groups, group_labels) in enumerate(zip(listed, label_index.group_labels, strict=True)):
         if (groups.purity > LEAST_PURITY or groups.clarity > LEAST_CLARITY) and not idle & FIRST_DEPENDENCY << at:
             rows = unvouched(challenged(groups, keys), groups.dependency.strength)
             screen_flags[contradicted(groups, keys, column, chunk_values.counted, rows)] |= FIRST_DEPENDENCY << at
             if label_index.corrections:
-                truth = told[keys.of(groups)]
+                truth = group_labels[keys.of(groups)]
                 screen_flags[(truth >= 0) & (truth != ids)] |= LABEL
     if (disorderly := profile.disorder[position] > LEAST_DISORDER).any() and not idle & DISORDER:
         screen_flags[unvouched(np.flatnonzero(disorderly.take(ids)), 0)] |= DISORDER

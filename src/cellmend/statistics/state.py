@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cellmend.candidates.context import Keys
-from cellmend.detect.label_index import LabelIndex
 from cellmend.noise.channel import Channel
 from cellmend.profile.table import Profile
 from cellmend.profile.tally import Tally
+from cellmend.statistics.label_index import LabelIndex
 from cellmend.statistics.order import separations
 from cellmend.table import Floats, Ints
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from cellmend.candidates.context import Keys
-from cellmend.detect.label_index import index_labels
 from cellmend.noise.channel import Channel
 from cellmend.noise.weak import weak_repairs
 from cellmend.profile.near import distances
 from cellmend.profile.table import Profile
 from cellmend.profile.tally import scramble
 from cellmend.statistics.examine import Examined, Screening
+from cellmend.statistics.label_index import index_labels
 from cellmend.statistics.state import FittedState
 from cellmend.table import Labels, Table
 

@@ -97,7 +97,10 @@ def gather(state: FittedState, chunk: Table, keys: Keys, screened: Screened, som
     common = np.flatnonzero(column.known.counts[:3] > COMMON_SHARE * column.filled)
     by_row = [
         *((everyone, leaders, FROM_GROUP) for leaders in context.leaders()),
-        *((everyone, told[at], FROM_GROUP) for told, at in zip(label_index.told, context.positions, strict=True)),
+        *(
+            (everyone, group_labels[at], FROM_GROUP)
+            for group_labels, at in zip(label_index.group_labels, context.positions, strict=True)
+        ),
         *((everyone, np.full(len(rows), value), FROM_MODE) for value in common if value != column.blank),
         (moved, texts.ids(moved_texts), FROM_ROW),
         *((everyone, texts.ids(twins), FROM_ROW) for link, twins in substring_dependencies if link.equal),

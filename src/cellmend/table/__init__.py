@@ -15,7 +15,7 @@ from cellmend.table.records import (
     Label,
     Labels,
 )
-from cellmend.table.shelf import Shelf
+from cellmend.table.spill import Spill
 
 __all__ = [
     "CELL",
@@ -34,7 +34,7 @@ __all__ = [
     "Kind",
     "Label",
     "Labels",
-    "Shelf",
+    "Spill",
     "Table",
     "public_names",
 ]

@@ -29,16 +29,16 @@ XLSB_FORMULAS = {XLSB_TEXT_FORMULA: 14, 9: 18, 10: 11, 11: 11}
 XLSB_FILLED = {427: 16, 426: 17}
 
 
-class Dialect(NamedTuple):
+class BiffVersion(NamedTuple):
     row: str  # The struct code of a row's number.
     rows: int
     columns: int
 
 
-XLS, XLSB = Dialect("H", 1 << 16, 1 << 8), Dialect("I", 1 << 20, 1 << 14)
+XLS, XLSB = BiffVersion("H", 1 << 16, 1 << 8), BiffVersion("I", 1 << 20, 1 << 14)
 
 
-def _reads(tokens: bytes, cells: Area, dialect: Dialect) -> Iterator[Area]:
+def _reads(tokens: bytes, cells: Area, dialect: BiffVersion) -> Iterator[Area]:
     """What a formula in these cells reads. Any token that is not known here counts as the whole sheet."""
     at = 0
     while at < len(tokens):
@@ -72,7 +72,7 @@ def _reads(tokens: bytes, cells: Area, dialect: Dialect) -> Iterator[Area]:
             return
 
 
-def _formula(cells: Area, record: bytes, at: int, dialect: Dialect) -> Formula:
+def _formula(cells: Area, record: bytes, at: int, dialect: BiffVersion) -> Formula:
     """The tokens follow their length, which is `at` this place in the record."""
     [length], start = struct.unpack_from(f"<{dialect.row}", record, at), at + struct.calcsize(f"<{dialect.row}")
     return Formula(cells, list(_reads(record[start : start + length], cells, dialect)))

@@ -25,7 +25,7 @@ def _address(text: str) -> str:
     return unquote(_parts(text)[1]).strip().casefold()
 
 
-class Link(NamedTuple):
+class Hyperlink(NamedTuple):
     """It is `fixed` if other cells use the same target, or if the sheet holds a part of the target."""
 
     id: str
@@ -41,15 +41,15 @@ class Link(NamedTuple):
         return (new_scheme or scheme) + quote(address, URL_MARKS) + (new_ending or ending)
 
 
-def find_links(package: Package, part: str, sheet: SheetXml, cells: AddressIndex) -> dict[Address, Link]:
+def find_links(package: Package, part: str, sheet: SheetXml, cells: AddressIndex) -> dict[Address, Hyperlink]:
     elements, targets = sheet.outline.findall("{*}hyperlinks/*"), package.relationships(part)
     uses = Counter(map(relationship_id, elements))
-    found: dict[Address, Link] = {}
+    found: dict[Address, Hyperlink] = {}
     for element in elements:
         if (key := relationship_id(element)) in targets:
             area, fragment = Area.of(element.get("ref", "")), element.get("location")
             fixed = uses[key] > 1 or area.corner != (area.bottom, area.right) or bool(fragment)
-            link = Link(key, targets[key].target + (f"#{fragment}" if fragment else ""), fixed)
+            link = Hyperlink(key, targets[key].target + (f"#{fragment}" if fragment else ""), fixed)
             found |= dict.fromkeys(cells.within(area), link)
     return found
 

@@ -24,7 +24,7 @@ from cellmend.sources.excel.workbook import Sheet, Workbook
 from cellmend.sources.header import HEAD, find_header, numbered
 from cellmend.sources.inputs import InputFile
 from cellmend.sources.source import Batch, Edit, Source, batch_rows, traces
-from cellmend.sources.typed import DECIMAL, ColumnType, kind_of, parse
+from cellmend.sources.typed import DECIMAL, StorageType, kind_of, parse
 from cellmend.table import public_names
 
 
@@ -65,7 +65,7 @@ class SheetTable(Source):
             yield Batch.of([column_texts(values[start : start + step]) for values in self.values])
 
     @cached_property
-    def types(self) -> list[ColumnType]:
+    def types(self) -> list[StorageType]:
         return list(map(column_type, self.values))
 
     def addresses(self, cells: pl.DataFrame) -> list[Address]:

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from cellmend.sources.excel import strings
-from cellmend.sources.typed import ColumnType, kind_of, text_of
+from cellmend.sources.typed import StorageType, kind_of, text_of
 
 DIGITS = 15  # Excel's precision.
 EPOCH, EPOCH_1904 = datetime(1899, 12, 30), datetime(1904, 1, 1)
@@ -45,10 +45,10 @@ def cell_kind(cls: type) -> str | None:
     return {"int": "number", "float": "number", "date": "datetime"}.get(kind or "", kind)
 
 
-def column_type(values: Sequence[Any]) -> ColumnType:
+def column_type(values: Sequence[Any]) -> StorageType:
     classes: Counter[type | str] = Counter(map(type, values))
     classes[datetime] += classes.pop(date, 0)
-    found = ColumnType.counted(+classes)
+    found = StorageType.counted(+classes)
     return replace(found, kind="number") if found.kind in ("int", "float") else found
 
 

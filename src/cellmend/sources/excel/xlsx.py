@@ -14,7 +14,7 @@ from cellmend.sources.excel.addresses import WHOLE_SHEET, Address, AddressIndex,
 from cellmend.sources.excel.book_xml import BookXml
 from cellmend.sources.excel.dates import DateStyles
 from cellmend.sources.excel.formulas import Formula, first_stale, precedents
-from cellmend.sources.excel.links import Link, find_links, with_attribute
+from cellmend.sources.excel.links import Hyperlink, find_links, with_attribute
 from cellmend.sources.excel.package import relationships_part
 from cellmend.sources.excel.sheet import SheetTable
 from cellmend.sources.excel.sheet_xml import Cell
@@ -132,10 +132,10 @@ class Excel(SheetTable):
                     locked[address] = "a link that would keep the old address"
         return [f"the cell is {locked[address]}" if address in locked else None for address in addresses]
 
-    def _links(self, addresses: Sequence[Address]) -> dict[Address, Link]:
+    def _links(self, addresses: Sequence[Address]) -> dict[Address, Hyperlink]:
         return find_links(self.package, self.part, self.xml, AddressIndex(addresses))
 
-    def _own_links(self, addresses: Sequence[Address]) -> dict[Address, Link]:
+    def _own_links(self, addresses: Sequence[Address]) -> dict[Address, Hyperlink]:
         """The links that lead to what their cell says."""
         return {at: link for at, link in self._links(addresses).items() if link.leads_to(cell_text(self._held(at)))}
 

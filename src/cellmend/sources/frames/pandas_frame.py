@@ -12,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 
 from cellmend.sources.source import Batch, Source, batch_rows, named_frame
-from cellmend.sources.typed import ColumnType, decimal, kind_of, sort_of, text_of, text_series
+from cellmend.sources.typed import StorageType, decimal, kind_of, sort_of, text_of, text_series
 from cellmend.table import public_names
 
 # By numpy's letter for a type. Other columns go by the classes of their values.
@@ -120,9 +120,9 @@ class _Column:
         return any(isinstance(sort, type) and not kind_of(sort) for sort in self.sorts if sort is not type(None))
 
     @cached_property
-    def type(self) -> ColumnType:
+    def type(self) -> StorageType:
         kind = KINDS.get(self.dtype.kind)
-        return ColumnType(kind) if kind else ColumnType.counted(self.sorts)
+        return StorageType(kind) if kind else StorageType.counted(self.sorts)
 
     @cached_property
     def null(self) -> Any:

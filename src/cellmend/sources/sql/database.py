@@ -13,7 +13,7 @@ from cellmend.errors import InputError, shown
 from cellmend.sources.source import Batch, Source, traces
 from cellmend.sources.sql.catalog import find_table
 from cellmend.sources.sql.connection import Connection
-from cellmend.table.shelf import Shelf
+from cellmend.table.spill import Spill
 
 # Fewer than for files, as each value passes through a Python object.
 FETCHED_CELLS = 1_000_000
@@ -82,7 +82,7 @@ class Database(Source):
 
     def _read(self, link: sa.Connection) -> None:
         """Copy the table, so that every pass sees one state of it."""
-        self._copy, keys = Shelf(), [Batch.of([[]] * len(self.key)).cells]
+        self._copy, keys = Spill(), [Batch.of([[]] * len(self.key)).cells]
         query = self._select().order_by(*(self.table.c[at] for at in self.key))
         result = link.execute(query.execution_options(yield_per=FETCHED_CELLS // max(len(self.names), 1)))
         for rows in result.partitions():

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from cellmend.errors import InputError
 from cellmend.sources.sql.connection import Connection
 from cellmend.sources.sql.updating import UpdatableTable
-from cellmend.sources.typed import DECIMAL, ColumnType, kind_of, parse, text_of
+from cellmend.sources.typed import DECIMAL, StorageType, kind_of, parse, text_of
 
 CLASSES = (type(None), str, int, float, bytes)
 LARGEST_INTEGER = 2**63 - 1
@@ -59,9 +59,11 @@ class SqliteTable(UpdatableTable):
         return kind_of(CLASSES[self._classes[column][row]]) or "text"
 
     @cached_property
-    def _types(self) -> dict[int, ColumnType]:
+    def _types(self) -> dict[int, StorageType]:
         return {
-            column: ColumnType.counted(+Counter[type | str]({cls: classes.count(at) for at, cls in enumerate(CLASSES)}))
+            column: StorageType.counted(
+                +Counter[type | str]({cls: classes.count(at) for at, cls in enumerate(CLASSES)})
+            )
             for column, classes in self._classes.items()
         }
 

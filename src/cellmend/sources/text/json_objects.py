@@ -18,9 +18,9 @@ from cellmend.sources.limits import MEGABYTE, check_columns
 from cellmend.sources.source import Batch, Edit, Source, batch_rows, each_edit, traces
 from cellmend.sources.splice import Change
 from cellmend.sources.text.file import TextFile
-from cellmend.sources.typed import ColumnType, text_of, text_series, well_formed
+from cellmend.sources.typed import StorageType, text_of, text_series, well_formed
 from cellmend.table import public_names
-from cellmend.table.shelf import Shelf
+from cellmend.table.spill import Spill
 
 # Text read at a time. Its values are all Python objects at once, at about ten times its size.
 BLOCK = 4 * MEGABYTE
@@ -53,7 +53,7 @@ class JsonObjects(Source):
     def __init__(self, text: TextFile) -> None:
         self.text, self.file, self.name = text, text.file, text.file.name
         sorts: defaultdict[str, Counter[type | str]] = defaultdict(Counter)
-        self._shelf = Shelf()  # The columns are known only after a whole pass, so its batches are kept.
+        self._spill = Spill()  # The columns are known only after a whole pass, so its batches are kept.
         self._firsts = [0]
         self._keyed: list[dict[int, bytes]] = []  # By batch and column with nulls, a bit for each row that has the key.
         for objects in self._objects():
@@ -71,13 +71,13 @@ class JsonObjects(Source):
                         keyed[at] = np.packbits([key in found for found in part], bitorder="little").tobytes()
                 self._firsts.append(self._firsts[-1] + len(part))
                 self._keyed.append(keyed)
-                self._shelf.put(Batch.of(columns or [[None] * len(part)]).cells)  # No columns would mean no height.
+                self._spill.put(Batch.of(columns or [[None] * len(part)]).cells)  # No columns would mean no height.
         self.keys, self.height = tuple(sorts), self._firsts[-1]
         self.names = public_names(map(well_formed, sorts))
         self.opaque = frozenset(at for at, seen in enumerate(sorts.values()) if seen[list] or seen[dict])
         for seen in sorts.values():  # As `sort_of` would have counted them, but several times quicker.
             seen[float], seen[str] = seen.pop(Number, 0), seen[str] - seen[""]
-        self.types = [ColumnType.counted(+seen) for seen in sorts.values()]
+        self.types = [StorageType.counted(+seen) for seen in sorts.values()]
 
     @abstractmethod
     def _objects(self) -> Iterator[list[dict[str, Any]]]:
@@ -98,7 +98,7 @@ class JsonObjects(Source):
             raise InputError(f"{self.name} has a value that is nested too deeply; flatten or remove it") from None
 
     def batches(self) -> Iterator[Batch]:
-        for cells in self._shelf:
+        for cells in self._spill:
             yield Batch.of([*cells, *[[None] * cells.height] * (len(self.keys) - cells.width)])
 
     def _token(self, column: int, text: str | None, ascii_only: bool = True) -> str | None:

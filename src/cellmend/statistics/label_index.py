@@ -15,26 +15,26 @@ from cellmend.table import Ints, Label, Labels, Table
 
 @dataclass(frozen=True, eq=False)
 class LabelIndex:
-    """`told` gives, for each dependency and group, the id of the truth that the user saw there, or -1."""
+    """`group_labels` gives, for each dependency and group, the id of the truth that the user saw there, or -1."""
 
     labels: Labels
     corrections: dict[str, str]
     values: Counter[tuple[str, bool]]
     shapes: Counter[tuple[int, bool]]
     truths: Counter[str]
-    told: tuple[Ints, ...]
+    group_labels: tuple[Ints, ...]
 
     @classmethod
     def of(cls, profile: Profile, position: int, labels: Labels, checked: Table, keys: Keys) -> Self:
         rows = _rows(checked, labels)
         truths = profile.columns[position].vocabulary.ids(label.truth for label in labels)
         known = truths < len(profile.columns[position].vocabulary.texts)
-        told = []
+        group_labels = []
         for groups in profile.groups[position]:
             by_group = np.full(len(groups.rows), -1, np.int32)
             by_group[keys.of(groups)[rows[known]]] = truths[known]
             by_group[-1] = -1
-            told.append(by_group)
+            group_labels.append(by_group)
         shapes = Letters.of([label.value for label in labels]).shapes().tolist() if labels else []
         return cls(
             labels,
@@ -42,7 +42,7 @@ class LabelIndex:
             Counter((label.value, label.wrong) for label in labels),
             Counter(zip(shapes, (label.wrong for label in labels), strict=True)),
             Counter(label.truth for label in labels),
-            tuple(told),
+            tuple(group_labels),
         )
 
 

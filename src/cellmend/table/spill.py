@@ -11,15 +11,15 @@ import polars as pl
 
 from cellmend.errors import InputError
 
-# What a shelf holds in memory before it turns to the disk. Reading back costs about a second for each gigabyte.
+# What a spill holds in memory before it turns to the disk. Reading back costs about a second for each gigabyte.
 HELD_BYTES = 16 << 20
 
 
-class Shelf:
-    """A list of frames. Those past `held_bytes` are compressed into a file with no name, which goes with the shelf.
+class Spill:
+    """A list of frames. Those past `held_bytes` are compressed into a file with no name, which goes with the spill.
 
-    >>> shelf = Shelf(held_bytes=0)
-    >>> shelf[shelf.put(pl.DataFrame({"city": ["Lyon"]}))].item()
+    >>> spill = Spill(held_bytes=0)
+    >>> spill[spill.put(pl.DataFrame({"city": ["Lyon"]}))].item()
     'Lyon'
     """
 
@@ -73,6 +73,6 @@ class Shelf:
         return list(self)
 
     def __setstate__(self, frames: list[pl.DataFrame]) -> None:
-        Shelf.__init__(self)
+        Spill.__init__(self)
         for frame in frames:
             self.put(frame)
