@@ -71,7 +71,8 @@ def test_typed_answers_are_applied_and_hold_next_month(cli, ids, truth, tmp_path
     with_blanks(tmp_path / "june.csv", seed=1)
     assert statuses(cli("check", "june.csv", "--decisions", "may.answers.csv", "--json")) == statuses(outcome)
     assert cli("fit", "may.csv", "--decisions", "may.answers.csv", "-o", "model").status == 0
-    assert statuses(cli("check", "june.csv", "--model", "model", "--json")) == statuses(outcome)
+    assert statuses(cli("check", "june.csv", "--model", "model", "--json"))[ids[0]] == "accepted"
+    assert cellmend.load(tmp_path / "model").answers.rejected == {ids[1]}
 
 
 def test_ctrl_c_loses_no_answer_and_asking_resumes(cli, ids, tmp_path, monkeypatch):

@@ -98,10 +98,9 @@ class Result:
             reject: The ids of fixes to leave undone and unlisted.
 
         >>> import cellmend
-        >>> towns = {"zip": ["35233", "53703"] * 50, "city": ["Birmingham", "Madison"] * 49 + ["", "Madison"]}
-        >>> result = cellmend.clean(pl.DataFrame(towns))
-        >>> result.table[98, "city"], result.answer(accept=result.fixes["id"][0]).table[98, "city"]
-        ('', 'Birmingham')
+        >>> result = cellmend.clean(pl.Series("weight", [f"{n}kg" for n in range(60, 90)] + ["172lbs"]))
+        >>> result.table[-1], result.answer(accept=result.fixes["id"][0]).table[-1]
+        ('172lbs', '78kg')
         """
         given = Answers.of(accept, reject)
         answered = self.with_answers(given)
