@@ -8,11 +8,11 @@ import numpy as np
 
 from benchmarks.holodetect.trial import Trial
 from cellmend import rules
-from cellmend.neural.holodetect.detector import Detector, prepare
-from cellmend.neural.holodetect.representation import EMBEDDED, WIDE, Representation, ValueFeatures
-from cellmend.neural.pool import CORRECT, UNKNOWN, WRONG, Pool
-from cellmend.neural.spoiler import Spoiler
-from cellmend.neural.training import LabelIndex
+from cellmend.neural.error_generator import ErrorGenerator
+from cellmend.neural.holodetect.detector import HighwayDetector, prepare
+from cellmend.neural.holodetect.representation import EMBEDDED, WIDE, CellFeatures, Representation
+from cellmend.neural.pool import CORRECT, UNKNOWN, WRONG, TrainingPool
+from cellmend.neural.training import TrainingCells
 from cellmend.noise.policy import NoisePolicy
 from cellmend.table import Bools
 
@@ -32,9 +32,9 @@ def augmented(
     rules_kept: float = 1.0,
 ) -> Bools:
     """`noise` is "learned", "no policy" or "random". `without` names one of `REPRESENTATIONS`."""
-    lessons, cells = _prepare(trial, trial.representation, share, max(*alphas, 0.5), noise, labelled_only)
+    examples, cells = _prepare(trial, trial.representation, share, max(*alphas, 0.5), noise, labelled_only)
     kept = trial.rng().permutation(len(trial.rules)) < max(round(rules_kept * len(trial.rules)), 1)
-    return _detect(trial, lessons, _hide(cells, without, kept), _hide(trial.cells, without, kept), alphas)
+    return _detect(trial, examples, _hide(cells, without, kept), _hide(trial.cells, without, kept), alphas)
 
 
 def with_noisy_rules(trial: Trial, share: float, low: float, high: float) -> Bools | None:
@@ -51,36 +51,36 @@ def with_noisy_rules(trial: Trial, share: float, low: float, high: float) -> Boo
         return None
     drawn = rng.choice(found, len(trial.rules), replace=len(found) < len(trial.rules)).tolist()
     representation = replace(trial.representation, rules=tuple(rules.parse([text], names)[0] for text in drawn))
-    lessons, cells = _prepare(trial, representation, share, 0.5, "learned", False)
-    return _detect(trial, lessons, cells, representation.describe(trial.rows, *trial.rows.every_cell()), (0.5,))
+    examples, cells = _prepare(trial, representation, share, 0.5, "learned", False)
+    return _detect(trial, examples, cells, representation.describe(trial.rows, *trial.rows.every_cell()), (0.5,))
 
 
 def _detect(
-    trial: Trial, lessons: LabelIndex, cells: ValueFeatures, tested: ValueFeatures, alphas: tuple[float, ...]
+    trial: Trial, examples: TrainingCells, cells: CellFeatures, tested: CellFeatures, alphas: tuple[float, ...]
 ) -> Bools:
-    detector = Detector.train(lessons, cells, trial.rng(), alphas)
+    detector = HighwayDetector.train(examples, cells, trial.rng(), alphas)
     return detector.calibration.probabilities(detector.network.scores(tested), trial.cells.columns) > 0.5
 
 
 @lru_cache(maxsize=1)
 def _prepare(
     trial: Trial, representation: Representation, share: float, alpha: float, noise: str, labelled_only: bool
-) -> tuple[LabelIndex, ValueFeatures]:
+) -> tuple[TrainingCells, CellFeatures]:
     rng = trial.rng()
-    pool = Pool.gather(trial.table_counts, *trial.labelled(share), rng)
+    pool = TrainingPool.gather(trial.table_counts, *trial.labelled(share), rng)
     if labelled_only:
         pool = replace(pool, status=np.where(np.isin(pool.status, (CORRECT, WRONG)), pool.status, UNKNOWN))
-    spoiler = Spoiler.learn(trial.table_counts, () if noise == "random" else pool.examples)
+    generator = ErrorGenerator.learn(trial.table_counts, () if noise == "random" else pool.examples)
     if noise != "no policy":
-        return prepare(representation, pool, spoiler.spoil, alpha, rng)
-    uniform = NoisePolicy(dict.fromkeys(spoiler.policy.probabilities, 1.0), {})
+        return prepare(representation, pool, generator.spoil, alpha, rng)
+    uniform = NoisePolicy(dict.fromkeys(generator.policy.probabilities, 1.0), {})
     return prepare(representation, pool, lambda column, text, rng: uniform.spoil(text, rng), alpha, rng)
 
 
-def _hide(cells: ValueFeatures, name: str, rules_kept: Bools) -> ValueFeatures:
+def _hide(cells: CellFeatures, name: str, rules_kept: Bools) -> CellFeatures:
     """A hidden feature is zero everywhere, which keeps the network's shape and so its compiled code."""
     partners = cells.wide.shape[1] - len(WIDE) - len(rules_kept)
     shown = np.array([*WIDE, *["co-occurrence"] * partners, *["violations"] * len(rules_kept)]) != name
     shown[len(WIDE) + partners :] &= rules_kept
     embedded = cells.embedded * (np.array(EMBEDDED) != name)[:, None]
-    return ValueFeatures(embedded, cells.wide * shown, cells.columns * (name != "column"))
+    return CellFeatures(embedded, cells.wide * shown, cells.columns * (name != "column"))

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from benchmarks.holodetect.trial import Trial
-from cellmend.neural.calibration import Calibration
-from cellmend.neural.holodetect.network import STEPS, Network
-from cellmend.neural.holodetect.representation import ValueFeatures
+from cellmend.neural.calibration import PlattScaling
+from cellmend.neural.holodetect.network import STEPS, HighwayNetwork
+from cellmend.neural.holodetect.representation import CellFeatures
 from cellmend.neural.pool import HOLD_OUT
 from cellmend.table import Bools, Floats, Ints
 
@@ -21,21 +21,23 @@ LOOPS = (5, 10, 20, 100)
 def _split(trial: Trial, share: float) -> tuple[Ints, Floats]:
     """The hold-out's cells, and for every cell its chance of being drawn in training."""
     rows = trial.training(share)
-    held_out, taught = np.split(rows, [round(HOLD_OUT * len(rows))])
-    return trial.cells_of(held_out), np.bincount(trial.cells_of(taught), minlength=trial.wrong.size).astype(float)
+    held_out, training = np.split(rows, [round(HOLD_OUT * len(rows))])
+    return trial.cells_of(held_out), np.bincount(trial.cells_of(training), minlength=trial.wrong.size).astype(float)
 
 
 def _learn(trial: Trial, held_out: Ints, wrong: Bools, chances: Floats) -> Floats:
     """Train from scratch, calibrate, and give every cell's probability."""
     rng, cells = trial.rng(), trial.cells
-    network = Network.new(cells, trial.rows.width, rng).fit(cells, wrong.astype(np.int32), chances, rng, 2 * STEPS)
+    network = HighwayNetwork.new(cells, trial.rows.width, rng).fit(
+        cells, wrong.astype(np.int32), chances, rng, 2 * STEPS
+    )
     scores = network.scores(cells)
-    exam = scores[held_out], cells.columns[held_out], wrong[held_out], np.ones(len(held_out))
-    return Calibration(1.0, np.zeros(trial.rows.width)).scaled(*exam).probabilities(scores, cells.columns)
+    held = scores[held_out], cells.columns[held_out], wrong[held_out], np.ones(len(held_out))
+    return PlattScaling(1.0, np.zeros(trial.rows.width)).scaled(*held).probabilities(scores, cells.columns)
 
 
 def untrained(trial: Trial, share: float) -> Bools:
-    return Network.new(trial.cells, trial.rows.width, trial.rng()).scores(trial.cells) > 0
+    return HighwayNetwork.new(trial.cells, trial.rows.width, trial.rng()).scores(trial.cells) > 0
 
 
 def supervised(trial: Trial, share: float) -> Bools:
@@ -74,10 +76,10 @@ def _asked(trial: Trial, share: float) -> dict[int, Floats]:
 def _ask(trial: Trial, share: float) -> Iterator[Floats]:
     """Uncertainty sampling. Between loops the network is trained further, not anew."""
     rng, (_, chances), wrong = trial.rng(), _split(trial, share), trial.wrong.ravel().astype(np.int32)
-    network = Network.new(trial.cells, trial.rows.width, rng).fit(trial.cells, wrong, chances, rng)
+    network = HighwayNetwork.new(trial.cells, trial.rows.width, rng).fit(trial.cells, wrong, chances, rng)
     unasked = trial.cells_of(trial.sampling)
     for _ in range(LOOPS[-1]):
-        order = np.argsort(abs(network.scores(ValueFeatures(*(array[unasked] for array in trial.cells)))))
+        order = np.argsort(abs(network.scores(CellFeatures(*(array[unasked] for array in trial.cells)))))
         chances[unasked[order[:ASKED]]], unasked = 1, unasked[order[ASKED:]]
         network = network.fit(trial.cells, wrong, chances, rng, LOOP_STEPS)
         yield chances

@@ -9,7 +9,7 @@ import polars as pl
 
 from cellmend import engine, rules
 from cellmend.neural.counts import Counts, choose_partners
-from cellmend.neural.holodetect.representation import Embeddings, Representation, ValueFeatures
+from cellmend.neural.holodetect.representation import CellFeatures, Embeddings, Representation
 from cellmend.neural.rows import Rows
 from cellmend.table import Bools, Ints, Label, Labels, Table
 
@@ -70,7 +70,7 @@ class Trial:
         return Representation(Embeddings.train(self.table_counts, self.rng()), counts, self.rules)
 
     @cached_property
-    def cells(self) -> ValueFeatures:
+    def cells(self) -> CellFeatures:
         return self.representation.describe(self.rows, *self.rows.every_cell())
 
     @cached_property

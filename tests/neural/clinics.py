@@ -81,3 +81,20 @@ def applied(result):
     """The unchecked cells that were changed: whether each now holds its truth."""
     changed = result.findings.filter("applied").select("row", "column", "suggestion").rows()
     return [CLEAN[row][HEADER.index(name)] == text for row, name, text in changed if row not in CHECKED]
+
+
+RARE_TRUTHS = {
+    "lot": {130: "020A", 260: "031B", 390: "020A", 520: "007C"},
+    "paid": {140: "(79.96)", 270: "(24.50)", 400: "(79.96)"},
+    "dose": {150: "0.5", 280: "0.5", 410: "7.5", 540: "50"},
+}
+
+
+def with_rare_truths(rows):
+    """The rows with three more columns. Each has a few true values that are one small edit from a common one."""
+    rng = random.Random(0)
+    common = {"lot": ["020", "031", "007", "112"], "paid": ["79.96", "24.50", "12.00"], "dose": ["5", "75", "10"]}
+    return frame(rows).with_columns(
+        pl.Series(name, [rare.get(row) or rng.choice(common[name]) for row in range(len(rows))])
+        for name, rare in RARE_TRUTHS.items()
+    )

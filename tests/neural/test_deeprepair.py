@@ -9,7 +9,7 @@ import cellmend
 from cellmend.neural import models
 from cellmend.neural.counts import Counts
 from cellmend.neural.deeprepair.detector import describe
-from cellmend.neural.deeprepair.network import Network
+from cellmend.neural.deeprepair.network import RecurrentNetwork
 from cellmend.neural.deeprepair.reading import Scales
 from cellmend.neural.rows import Rows
 from tests.neural.clinics import CLEAN, DIRTY, HEADER, LABELS, applied, counted, dirty_rows, f1, flags, frame, listed
@@ -27,13 +27,16 @@ def model():
 
 def test_twenty_rows_teach_it_to_mend_typos_blanks_and_shuffled_values(result):
     assert f1(listed(result)) > 0.9
-    assert len(applied(result)) > 55
     assert all(applied(result))
-    assert {"typo", "missing", "conflict"} <= set(result.findings.filter("applied")["kind"])
+    assert "missing" not in result.findings.filter("applied", detector="deeprepair")["kind"]
+    accepted = result.answer(accept="sure")
+    assert len(applied(accepted)) > 55
+    assert all(applied(accepted))
+    assert {"typo", "missing", "conflict"} <= set(accepted.findings.filter("applied")["kind"])
 
 
 def test_it_trains_from_no_labels():
-    result = cellmend.clean(frame(DIRTY), model="deeprepair")
+    result = cellmend.clean(frame(DIRTY), model="deeprepair", accept="sure")
     assert f1(listed(result)) > 0.8
     assert len(applied(result)) > 40
     assert all(applied(result))
@@ -57,7 +60,7 @@ def test_a_missing_number_is_estimated_from_its_row_but_never_applied():
 def test_a_number_that_its_row_does_not_predict_gets_no_estimate(model):
     rng = np.random.default_rng(0)
     table_counts, table = counted([[*row[:6], str(rng.integers(10**6))] for row in CLEAN])
-    estimator = type(model.predictor.learned.mender.estimator)
+    estimator = type(model.predictor.learned.corrector.estimator)
     assert np.isnan(
         estimator.learn(Rows.of(table_counts, table), np.ones((600, 7), bool), Scales.of(table_counts), rng).errors
     ).all()
@@ -71,7 +74,7 @@ def test_two_hundred_columns_work():
     dirty = np.where(wrong, [["#" + text[1:] for text in row] for row in clean], clean)
     header = [f"c{column}" for column in range(200)]
     labels = {row: dict(zip(header, clean[row], strict=True)) for row in range(20)}
-    mended = cellmend.clean(frame(dirty.tolist(), header), labels, model="deeprepair").table.to_numpy()
+    mended = cellmend.clean(frame(dirty.tolist(), header), labels, model="deeprepair", accept="sure").table.to_numpy()
     assert (mended == clean)[wrong].mean() > 0.9
     assert (mended == clean)[~wrong].all()
 
@@ -79,12 +82,12 @@ def test_two_hundred_columns_work():
 def test_untrained_weights_find_nothing_useful(model):
     learned, rows = model.predictor.learned, Rows.of(model.table_counts, counted(DIRTY)[1])
     counts, scales = Counts.of(model.table_counts, learned.partners), Scales.of(model.table_counts)
-    fresh = Network.new(describe(rows, counts, scales), np.random.default_rng(0))
+    fresh = RecurrentNetwork.new(describe(rows, counts, scales), np.random.default_rng(0))
     assert f1(flags(replace(learned.detector, network=fresh).probabilities(rows, counts, scales))) < 0.3
 
 
 def test_the_attribute_classifier_admits_a_value_to_its_own_columns(model):
-    proposer = model.predictor.learned.mender.proposer
+    proposer = model.predictor.learned.corrector.proposer
 
     def homes(value):
         return {HEADER[at] for at in np.flatnonzero(proposer.admitted[proposer.space.context.index[value]])}
@@ -107,7 +110,7 @@ def test_the_same_seed_and_a_saved_model_give_the_same_findings(model, result, t
     model.save(tmp_path / "clinics.cellmend")
     following = frame(dirty_rows(200, seed=1))
     before, after = (cellmend.clean(following, model=m).findings for m in (model, tmp_path / "clinics.cellmend"))
-    assert before["applied"].sum() > 15
+    assert before["applied"].any() and before.height > 15
     assert before.equals(after)
 
 

@@ -7,7 +7,7 @@ import cellmend
 from cellmend import engine, rules
 from cellmend.neural.holodetect.detector import ALPHAS
 from cellmend.neural.holodetect.model import HoloDetect
-from cellmend.neural.holodetect.network import Network
+from cellmend.neural.holodetect.network import HighwayNetwork
 from cellmend.neural.holodetect.representation import EMBEDDED, WIDE
 from cellmend.neural.rows import Rows
 from tests.neural.clinics import CLEAN, DIRTY, HEADER, LABELS, applied, counted, dirty_rows, f1, flags, frame, listed
@@ -26,7 +26,7 @@ def test_the_network_alone_finds_the_errors_and_untrained_weights_do_not(model):
     assert judge.learned.detector.alpha in ALPHAS
 
     rows = Rows.of(model.table_counts, table)
-    fresh = Network.new(judge.representation.describe(rows, *rows.every_cell()), 7, np.random.default_rng(0))
+    fresh = HighwayNetwork.new(judge.representation.describe(rows, *rows.every_cell()), 7, np.random.default_rng(0))
     untrained = replace(judge.learned, detector=replace(judge.learned.detector, network=fresh))
     assert f1(flags(replace(judge, learned=untrained).probabilities(table))) < 0.3
 
@@ -86,7 +86,7 @@ def test_a_table_too_small_to_train_on_is_refused(name, table):
         cellmend.clean(table, model=name)
 
 
-def test_until_an_error_is_labelled_the_network_alone_overwrites_nothing(model):
+def test_the_network_alone_overwrites_nothing(model):
     table_counts, table = counted(CLEAN)
     unlabelled = engine.learn(table_counts, (), table.take(np.arange(0)))
     sure = np.zeros((600, 7))
@@ -98,4 +98,4 @@ def test_until_an_error_is_labelled_the_network_alone_overwrites_nothing(model):
 
     predictions = Alarmed(unlabelled, (), model.predictor.learned).predict(table)
     assert predictions.height == 600
-    assert predictions["confidence"].max() <= 0.5
+    assert set(predictions["change"]) == {"replacement"}

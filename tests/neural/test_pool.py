@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from cellmend.neural.pool import CORRECT, PRESUMED, WRONG, Pool
-from cellmend.neural.spoiler import Example, Spoiler
-from cellmend.neural.training import LabelIndex, manufacture
+from cellmend.neural.error_generator import ErrorGenerator, Example
+from cellmend.neural.pool import CORRECT, PRESUMED, WRONG, TrainingPool
+from cellmend.neural.training import TrainingCells, manufacture
 from tests.neural.clinics import CLEAN, DIRTY, taught
 
 
 def gather(*checked):
-    return Pool.gather(*taught(*checked), np.random.default_rng(0))
+    return TrainingPool.gather(*taught(*checked), np.random.default_rng(0))
 
 
 def test_a_labelled_error_is_taught_as_wrong_and_its_truth_as_correct():
@@ -36,19 +36,19 @@ def test_without_labels_weak_supervision_gives_examples_and_clears_errors_out_of
 def test_errors_get_the_share_alpha_of_the_examples_and_of_each_columns_weight(alpha):
     pool, rng = gather(), np.random.default_rng(0)
     made, _ = manufacture(
-        pool.rows, pool.status, Spoiler.learn(pool.rows.table_counts, pool.examples).spoil, alpha, rng
+        pool.rows, pool.status, ErrorGenerator.learn(pool.rows.table_counts, pool.examples).spoil, alpha, rng
     )
     real = np.flatnonzero(pool.status)
-    lessons = LabelIndex.of(pool, np.r_[real, made], len(real) + np.arange(len(made)))
-    assert lessons.wrong.mean() == pytest.approx(alpha, abs=0.001)
-    weights = lessons.weights(~lessons.held_out, alpha)
-    assert np.bincount(lessons.columns, weights * lessons.wrong) == pytest.approx([alpha] * 7)
-    assert not weights[lessons.held_out].any()
+    examples = TrainingCells.of(pool, np.r_[real, made], len(real) + np.arange(len(made)))
+    assert examples.wrong.mean() == pytest.approx(alpha, abs=0.001)
+    weights = examples.weights(~examples.held_out, alpha)
+    assert np.bincount(examples.columns, weights * examples.wrong) == pytest.approx([alpha] * 7)
+    assert not weights[examples.held_out].any()
 
 
 def test_blanks_and_swaps_carry_over_to_values_that_no_example_shows():
     table_counts, rng = taught()[0], np.random.default_rng(0)
     examples = [Example(0, CLEAN[at][0], "") for at in range(20)] + [Example(1, "FAYETTE", CLEAN[5][1])] * 20
-    spoiler, cities = Spoiler.learn(table_counts, examples), {row[1] for row in CLEAN}
-    assert np.mean([spoiler.spoil(0, "ELM CLINIC", rng) == "" for _ in range(200)]) > 0.8
-    assert np.mean([spoiler.spoil(1, "ELMTON", rng) in cities for _ in range(200)]) > 0.8
+    error_generator, cities = ErrorGenerator.learn(table_counts, examples), {row[1] for row in CLEAN}
+    assert np.mean([error_generator.spoil(0, "ELM CLINIC", rng) == "" for _ in range(200)]) > 0.8
+    assert np.mean([error_generator.spoil(1, "ELMTON", rng) in cities for _ in range(200)]) > 0.8

@@ -6,7 +6,7 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 from cellmend.errors import InputError
-from cellmend.neural.deeprepair.space import Space
+from cellmend.neural.deeprepair.space import ValueSpace
 from cellmend.neural.pretrained import Pretrained
 from cellmend.neural.rows import Rows
 from tests.neural.clinics import CLEAN, counted
@@ -31,7 +31,7 @@ def fasttext(tmp_path_factory):
 
 def space(path):
     table_counts, table = counted(CLEAN[:96])
-    return Space.learn(
+    return ValueSpace.learn(
         Rows.of(table_counts, table), np.ones((96, 7), bool), np.zeros((7, 1), int), 0, Pretrained.read(path)
     )
 

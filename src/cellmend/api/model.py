@@ -96,9 +96,9 @@ class Model:
 
     def policy(self, value: str) -> dict[Transformation, float]:
         """How this table's errors would spoil `value`: HoloDetect's learned policy, likeliest transformation first."""
-        from cellmend.neural.pool import Pool, randomness
+        from cellmend.neural.pool import TrainingPool, randomness
 
-        pool = Pool.gather(self.table_counts, self.labels, self.checked, randomness(self.table_counts))
+        pool = TrainingPool.gather(self.table_counts, self.labels, self.checked, randomness(self.table_counts))
         return NoisePolicy.learn((example.truth, example.value) for example in pool.examples).given(value)
 
     def closest(

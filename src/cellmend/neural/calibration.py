@@ -9,12 +9,12 @@ from scipy.special import expit, logit
 
 from cellmend.table import Bools, Floats, Ints
 
-# Examples' worth of belief in a slope of 1 and no shift. A hold-out of two rows often holds no error at all.
-BELIEF = 3.0
+# The weight, in examples, of the prior of slope 1 and no shift. A hold-out of two rows often holds no error at all.
+PRIOR_WEIGHT = 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
+class PlattScaling:
     """The probability of an error is sigmoid(`slope` * score + `shifts`[column])."""
 
     slope: float
@@ -25,14 +25,14 @@ class Calibration:
         """Bayes' rule for a network that saw the share `alpha` of errors, in columns whose shares are `rates`."""
         return cls(1.0, logit(rates) - logit(alpha))
 
-    def scaled(self, scores: Floats, columns: Ints, wrong: Bools, weights: Floats) -> "Calibration":
+    def scaled(self, scores: Floats, columns: Ints, wrong: Bools, weights: Floats) -> "PlattScaling":
         """Platt scaling: the slope and common shift that make a hold-out likeliest."""
 
-        def moved(by: Floats) -> Calibration:
-            return Calibration(self.slope + float(by[0]), self.shifts + by[1])
+        def moved(by: Floats) -> PlattScaling:
+            return PlattScaling(self.slope + float(by[0]), self.shifts + by[1])
 
         def cost(by: Floats) -> float:
-            return moved(by).loss(scores, columns, wrong, weights) + BELIEF / 2 * float(by @ by)
+            return moved(by).loss(scores, columns, wrong, weights) + PRIOR_WEIGHT / 2 * float(by @ by)
 
         return moved(minimize(cost, np.zeros(2), jac="3-point").x)
 

@@ -16,7 +16,7 @@ from cellmend.table import Floats, Ints
 # Other columns that a cell is compared with. Each costs a count, so in a wider table the least related are left out.
 MOST_PARTNERS = 24
 MOST_PAIRS = 2_000
-# Rows' worth of belief that a value is no likelier beside another than anywhere else.
+# The pseudo-count of rows in which a value is no likelier beside another than anywhere else.
 SMOOTHING = 0.3
 # Brings the logarithms of counts to about the size of a network's other inputs.
 LOG_SCALE = 0.3

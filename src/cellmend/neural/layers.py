@@ -17,6 +17,9 @@ from cellmend.table import Floats
 Network = TypeVar("Network")
 Batch = Sequence[np.ndarray[Any, Any]]
 
+# Examples in one call of a compiled network. More are faster on a long table, and pad a short one more.
+BLOCK = 2_048
+
 ADAM, RMSPROP = optax.scale_by_adam(), optax.scale_by_rms()
 
 
@@ -87,7 +90,7 @@ def _step(loss: Callable[..., Array], optimiser: Any, network: Any, state: Any, 
     return jax.tree.map(lambda weight, change: weight - rate * change, network, direction), state
 
 
-def in_blocks(function: Callable[..., Array], network: Any, inputs: Batch, block: int) -> Floats:
+def in_blocks(function: Callable[..., Array], network: Any, inputs: Batch, block: int = BLOCK) -> Floats:
     """`function(network, *inputs)`, a block of examples at a time. The last is padded, so that it compiles once."""
     size = len(inputs[0])
     padded = [array if size else np.zeros((1, *array.shape[1:]), array.dtype) for array in inputs]

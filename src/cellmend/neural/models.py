@@ -51,6 +51,6 @@ def unpack(
         return fit(name, table_counts, labels, checked, rules)
     default = engine.learn(table_counts, labels, checked)
     if name == "holodetect":
-        learned = rebuild(holodetect.Learned, plain["learned"], arrays)
+        learned = rebuild(holodetect.HoloDetectState, plain["learned"], arrays)
         return holodetect.HoloDetect(default, tuple(rules), learned)
-    return deeprepair.DeepRepair(default, rebuild(deeprepair.Learned, plain["learned"], arrays))
+    return deeprepair.DeepRepair(default, rebuild(deeprepair.DeepRepairState, plain["learned"], arrays))

@@ -12,8 +12,8 @@ from cellmend.table import Ints, Table
 
 # Cells that are described at once, at about 700 bytes each.
 CELLS_AT_ONCE = 150_000
-# A column names its rows if this share of its values occur once. Lower takes more new rows for ones seen before.
-NAMING = 0.9
+# A column identifies its rows if this share of its values occur once. Lower takes more new rows for ones seen before.
+IDENTIFYING = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Rows:
     """The arrays are [row, column]. `codes` index each column's `texts`, and `ids` its vocabulary.
 
     `counted` holds the ids with which the row was counted, and `numbers` its row number there; both are -1
-    for a row that did not. A changed copy keeps them, so that every count can leave out the original. Otherwise a
+    for a row that was not. A changed copy keeps them, so that every count can leave out the original. Otherwise a
     network would learn to spot manufactured errors by their absence from the counts.
     """
 
@@ -102,20 +102,20 @@ def _encode(table_counts: TableCounts, table: Table) -> Ints:
 
 
 def _recognise(table_counts: TableCounts, ids: Ints) -> tuple[Ints, Ints]:
-    """`counted` and `numbers` for another table's rows, known by a value that names a row or else by all their cells.
+    """`counted` and `numbers` for another table's rows, known by an identifier or else by all their cells.
 
     The next export often repeats rows. Counted against itself, each would seem to have copied its unique values.
     """
     sample, named, at = _encode(table_counts, table_counts.sample), np.zeros(len(ids), bool), np.full(len(ids), -1)
     for column, vocabulary in enumerate(table_counts.vocabularies):
-        if np.mean(vocabulary.counts == 1) >= NAMING:
+        if np.mean(vocabulary.counts == 1) >= IDENTIFYING:
             once = np.append(vocabulary.counts == 1, False)[ids[:, column]]
             named |= once
             at = np.where(once & (at < 0), _places(sample[:, column], ids[:, column]), at)
     wholes = np.unique(np.vstack([sample, ids]), axis=0, return_inverse=True)[1].ravel()
     same = _places(wholes[: len(sample)], wholes[len(sample) :])
     at = np.where(same < 0, at, same)
-    # A row that is named but not in the sample is presumed to have been counted as it is now.
+    # A row that is identified but not in the sample is presumed to have been counted as it is now.
     counted = np.where((at >= 0)[:, None], sample[at], np.where(named[:, None], ids, -1))
     return counted, np.where(at >= 0, table_counts.sample.rows[at], -1)
 

@@ -1,6 +1,6 @@
 """What a network learned as plain data: JSON for its structure and texts, and arrays that suit safetensors."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -11,10 +11,16 @@ from numpy.typing import NDArray
 Arrays = dict[str, NDArray[Any]]
 
 
+def stored_name(field: Field[Any]) -> str:
+    """A field's name in a saved model, which stays the same when the field is renamed."""
+    return str(field.metadata.get("stored_as", field.name))
+
+
 def flatten(value: Any, arrays: Arrays, path: str) -> Any:
     """`value` as JSON. Its arrays are added to `arrays`, and stand there as their names."""
     if is_dataclass(value):
-        return {each.name: flatten(getattr(value, each.name), arrays, f"{path}.{each.name}") for each in fields(value)}
+        parts = {stored_name(each): getattr(value, each.name) for each in fields(value)}
+        return {name: flatten(part, arrays, f"{path}.{name}") for name, part in parts.items()}
     if isinstance(value, tuple):
         return [flatten(item, arrays, f"{path}.{at}") for at, item in enumerate(value)]
     if isinstance(value, np.ndarray | jax.Array):
@@ -29,7 +35,7 @@ def rebuild(kind: Any, plain: Any, arrays: Arrays) -> Any:
         return None if plain is None else rebuild(next(k for k in get_args(kind) if k is not NoneType), plain, arrays)
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
-        return kind(**{each.name: rebuild(hints[each.name], plain[each.name], arrays) for each in fields(kind)})
+        return kind(**{each.name: rebuild(hints[each.name], plain[stored_name(each)], arrays) for each in fields(kind)})
     if get_origin(kind) is tuple:
         return tuple(rebuild(get_args(kind)[0], item, arrays) for item in plain)
     if kind in (str, int, float):

@@ -9,19 +9,19 @@ from scipy.sparse import csr_array
 
 from cellmend.neural.deeprepair.classifier import admit, train_classifier
 from cellmend.neural.deeprepair.reading import character_bags
-from cellmend.neural.deeprepair.space import Space
+from cellmend.neural.deeprepair.space import ValueSpace
 from cellmend.neural.layers import Perceptron
 from cellmend.neural.rows import Rows
 from cellmend.table import Bools, Floats, Ints
 
-# The cells of the row that are asked, best predictors first, and the neighbours taken from each of them, from their
+# The cells of the row that serve as context, best predictors first, and the neighbours taken from each, from their
 # mean, and from the cell's spelling. More neighbours reach more truths, and each must be ranked.
-ASKED, PER_CELL, PER_ROW, PER_SPELLING = 4, 3, 6, 8
+CONTEXT_CELLS, PER_CELL, PER_ROW, PER_SPELLING = 4, 3, 6, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
-    """The arrays are [cell, candidate], but for `misspelt`. Candidates that are not `open` repeat one, or the cell."""
+class RepairCandidates:
+    """The arrays are [cell, candidate], but for `misspelt`. One that is not `open` repeats another, or the cell."""
 
     texts: list[str]
     open: Bools
@@ -34,13 +34,13 @@ class Candidates:
 class Proposer:
     """`held` lists, as value * width + column, the values that each column's clean cells hold."""
 
-    space: Space
+    space: ValueSpace
     classifier: Perceptron
     held: Ints
     width: int
 
     @classmethod
-    def learn(cls, space: Space, rows: Rows, clean: Bools, rng: np.random.Generator) -> Self:
+    def learn(cls, space: ValueSpace, rows: Rows, clean: Bools, rng: np.random.Generator) -> Self:
         positions, columns = np.nonzero(clean)
         values = _positions(space, rows.cells(positions, columns))
         values, columns = values[values >= 0], columns[values >= 0]
@@ -53,38 +53,38 @@ class Proposer:
         unknown = ~np.isin(_positions(self.space, texts) * self.width + column, self.held)
         return np.logical_and(unknown, [bool(text) for text in texts])
 
-    def propose(self, rows: Rows, clean: Bools, column: int, partners: Ints) -> Candidates:
+    def propose(self, rows: Rows, clean: Bools, column: int, partners: Ints) -> RepairCandidates:
         """Algorithm 1 from the row's `clean` cells, fastText's neighbours of a misspelt value, and last a blank."""
         own, choices = rows.column(column), [self.space.tokens[at] for at in np.flatnonzero(self.admitted[:, column])]
         choices.append("")
         misspelt, in_context = self.misspelt(own, column), self.space.directions(choices, "context").T
-        asked = [
+        contexts = [
             self.space.directions(rows.column(partner), "context") * clean[:, partner, None]
-            for partner in partners[:ASKED].tolist()
+            for partner in partners[:CONTEXT_CELLS].tolist()
         ]
-        by_context = np.mean(asked, axis=0) @ in_context
+        by_context = np.mean(contexts, axis=0) @ in_context
         by_spelling = self.space.directions(own, "spelling") @ self.space.directions(choices, "spelling").T
         by_spelling *= misspelt[:, None]
 
         blank = len(choices) - 1
         picks = [_best(by_context, PER_ROW), np.where(misspelt[:, None], _best(by_spelling, PER_SPELLING), blank)]
-        picks += [_best(direction @ in_context, PER_CELL) for direction in asked]
+        picks += [_best(direction @ in_context, PER_CELL) for direction in contexts]
         picked = np.sort(np.hstack([*picks, np.full((len(rows), 1), blank)]), axis=1)
         texts = np.array(choices, object)[picked]
         fresh = (np.diff(picked, axis=1, prepend=-1) > 0) & (texts != np.array(own, object)[:, None])
         by_context, by_spelling = (np.take_along_axis(each, picked, axis=1) for each in (by_context, by_spelling))
-        return Candidates(texts.ravel().tolist(), fresh, by_context, by_spelling, misspelt)
+        return RepairCandidates(texts.ravel().tolist(), fresh, by_context, by_spelling, misspelt)
 
     @cached_property
     def admitted(self) -> Bools:
         return admit(self.classifier, _features(self.space))
 
 
-def _positions(space: Space, texts: list[str]) -> Ints:
+def _positions(space: ValueSpace, texts: list[str]) -> Ints:
     return np.array([space.context.index.get(text, -1) for text in texts], np.int64)
 
 
-def _features(space: Space) -> Floats:
+def _features(space: ValueSpace) -> Floats:
     tokens = list(space.tokens)
     directions = [space.directions(tokens, "context"), space.directions(tokens, "spelling")]
     return np.hstack([*directions, character_bags(tokens)])

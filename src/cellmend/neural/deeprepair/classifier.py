@@ -14,7 +14,6 @@ STEPS, BATCH, RATE = 500, 128, 0.01
 # The report keeps a candidate only for its likeliest column, which fails for a value that two columns share.
 # Here any column passes that is at least this likely beside the best. Higher also turns away right candidates.
 ADMITTED = 0.01
-BLOCK = 2_048
 
 
 def train_classifier(values: Floats, counts: csr_array, rng: np.random.Generator) -> Perceptron:
@@ -25,7 +24,7 @@ def train_classifier(values: Floats, counts: csr_array, rng: np.random.Generator
 
 def admit(classifier: Perceptron, values: Floats) -> Bools:
     """[value, column]: whether the value could stand in the column."""
-    probabilities = in_blocks(_probabilities, classifier, [values], BLOCK)
+    probabilities = in_blocks(_probabilities, classifier, [values])
     return probabilities >= ADMITTED * probabilities.max(axis=1, keepdims=True)  # type: ignore[no-any-return]
 
 

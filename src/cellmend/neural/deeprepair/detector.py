@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.neural.calibration import Calibration
+from cellmend.neural.calibration import PlattScaling
 from cellmend.neural.counts import Counts
-from cellmend.neural.deeprepair.network import Network
+from cellmend.neural.deeprepair.network import RecurrentNetwork
 from cellmend.neural.deeprepair.reading import Scales, character_bags
-from cellmend.neural.pool import UNKNOWN, WRONG, Pool
+from cellmend.neural.pool import UNKNOWN, WRONG, TrainingPool
 from cellmend.neural.rows import Rows
-from cellmend.neural.training import LabelIndex, Spoil, manufacture, teach
+from cellmend.neural.training import Spoil, TrainingCells, manufacture, train_and_calibrate
 from cellmend.table import Floats
 
 # The pool is copied until it has about this many cells, of 600 bytes each. More copies show more errors.
@@ -23,23 +23,23 @@ BALANCE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Detector:
-    network: Network
-    calibration: Calibration
+class RecurrentDetector:
+    network: RecurrentNetwork
+    calibration: PlattScaling
 
     @classmethod
-    def train(cls, pool: Pool, counts: Counts, scales: Scales, spoil: Spoil, rng: np.random.Generator) -> Self:
+    def train(cls, pool: TrainingPool, counts: Counts, scales: Scales, spoil: Spoil, rng: np.random.Generator) -> Self:
         copies = max(TRAINING_CELLS // pool.status.size, 1)
         copied = np.tile(np.arange(len(pool.rows)), copies)
         rows, status = pool.rows.take(copied), pool.status[copied]
         made, texts = manufacture(rows, np.where(status >= WRONG, UNKNOWN, status), spoil, SPOILED, rng)
         inputs = describe(rows.edit(*np.divmod(made, rows.width), texts), counts, scales)
-        lessons = LabelIndex.of(pool, np.tile(np.arange(pool.status.size), copies), made, copies)
-        wrong = lessons.wrong.reshape(status.shape)
-        network, calibration, _ = teach(
-            Network.new(inputs, rng),
-            lessons,
-            lambda network, worth: network.fit(inputs, wrong, worth.reshape(status.shape), rng),
+        examples = TrainingCells.of(pool, np.tile(np.arange(pool.status.size), copies), made, copies)
+        wrong = examples.wrong.reshape(status.shape)
+        network, calibration, _ = train_and_calibrate(
+            RecurrentNetwork.new(inputs, rng),
+            examples,
+            lambda network, importance: network.fit(inputs, wrong, importance.reshape(status.shape), rng),
             lambda network: network.scores(inputs).ravel(),
             [BALANCE],
         )

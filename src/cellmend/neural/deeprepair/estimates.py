@@ -14,7 +14,7 @@ CONTINUOUS_VALUES = 30
 # The commonest (column, value) pairs of the other columns, each of which may shift a prediction.
 MOST_CATEGORIES = 200
 # Rows to fit to, the share of them that is held out, and the numbers needed there to judge a column's estimates.
-MOST_ROWS, HOLD_OUT, FEWEST_EXAMINED = 4_000, 0.2, 4
+MOST_ROWS, HOLD_OUT, FEWEST_HELD_OUT = 4_000, 0.2, 4
 RIDGE = 1.0
 # Numbers further out than this many spreads would decide the fit alone.
 FURTHEST = 6.0
@@ -53,17 +53,17 @@ class Estimator:
         categories = np.array(sorted(common)[:MOST_CATEGORIES], np.int64).reshape(-1, 3)[:, 1:]
         numbers = scales.standardise(rows)
         inputs, usable = _inputs(rows, numbers, clean, categories), clean & (abs(numbers) < FURTHEST)
-        taught = np.arange(len(rows)) >= HOLD_OUT * len(rows)
-        gram = inputs[taught].T @ inputs[taught] + RIDGE * np.eye(inputs.shape[1])
+        training = np.arange(len(rows)) >= HOLD_OUT * len(rows)
+        gram = inputs[training].T @ inputs[training] + RIDGE * np.eye(inputs.shape[1])
 
         weights, (errors, exact) = np.zeros((rows.width, inputs.shape[1])), np.full((2, rows.width), np.nan)
-        for target in np.flatnonzero(continuous & (usable[~taught].sum(axis=0) >= FEWEST_EXAMINED)).tolist():
-            unusable, others = inputs[taught & ~usable[:, target]], np.arange(inputs.shape[1]) != target
+        for target in np.flatnonzero(continuous & (usable[~training].sum(axis=0) >= FEWEST_HELD_OUT)).tolist():
+            unusable, others = inputs[training & ~usable[:, target]], np.arange(inputs.shape[1]) != target
             own = gram - unusable.T @ unusable
             weights[target, others] = np.linalg.solve(own[others][:, others], own[others, target])
-            exam = ~taught & usable[:, target]
-            misses = abs(inputs[exam] @ weights[target] - numbers[exam, target]) * scales.spreads[target]
-            if misses.mean() < USEFUL * abs(numbers[exam, target]).mean() * scales.spreads[target]:
+            held_out = ~training & usable[:, target]
+            misses = abs(inputs[held_out] @ weights[target] - numbers[held_out, target]) * scales.spreads[target]
+            if misses.mean() < USEFUL * abs(numbers[held_out, target]).mean() * scales.spreads[target]:
                 errors[target] = np.median(misses)
                 exact[target] = (misses < 0.5 * 10.0 ** -scales.numbers[target].decimals).sum() / (len(misses) + 1)
         return cls(categories, weights, errors, exact)

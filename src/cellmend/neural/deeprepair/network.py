@@ -1,6 +1,6 @@
 """The detection network (the report's section 3.2): an embedding layer, a bidirectional GRU and batch normalisation.
 
-A row is the sequence and its cells are the steps. The report reads one verdict at the end; here every step has one.
+A row is the sequence and its cells are the steps. The report has one output at the end; here every step has one.
 """
 
 from dataclasses import dataclass, replace
@@ -52,7 +52,7 @@ class BidirectionalGru:
 
 @register_dataclass
 @dataclass(frozen=True)
-class Network:
+class RecurrentNetwork:
     """`middles` centres the inputs by column. `mean` and `variance` replace a batch's own after training."""
 
     middles: Array
@@ -89,14 +89,16 @@ class Network:
         """[row, column, feature] to each cell's log odds of an error."""
         return in_blocks(_scores, self, [rows], _block(rows))
 
-    def fit(self, rows: Floats, wrong: Bools, worth: Floats, rng: np.random.Generator) -> "Network":
-        """Train for one round. `worth` weighs each cell: its row's total says how often that is drawn."""
-        totals = worth.sum(axis=1)
-        shares = (worth / np.maximum(totals, 1e-30)[:, None]).astype(np.float32)
+    def fit(self, rows: Floats, wrong: Bools, importance: Floats, rng: np.random.Generator) -> "RecurrentNetwork":
+        """Train for one round. `importance` weighs each cell: its row's total says how often that is drawn."""
+        totals = importance.sum(axis=1)
+        shares = (importance / np.maximum(totals, 1e-30)[:, None]).astype(np.float32)
         size = max(BATCH_CELLS // rows.shape[1], FEWEST_BATCH_ROWS)
         examples = batches([rows, wrong.astype(np.float32), shares], totals, size, rng)
         network = train(self, _loss, examples, STEPS, RATE, RMSPROP)
-        states = in_blocks(Network.states, network, next(batches([rows], totals, _block(rows), rng)), _block(rows))
+        states = in_blocks(
+            RecurrentNetwork.states, network, next(batches([rows], totals, _block(rows), rng)), _block(rows)
+        )
         mean, variance = jax.device_put((states.mean(axis=(0, 1)), states.var(axis=(0, 1))))
         return replace(network, mean=mean, variance=variance)
 
@@ -105,11 +107,11 @@ def _block(rows: Floats) -> int:
     return max(BLOCK_CELLS // int(rows.shape[1]), 1)
 
 
-def _scores(network: Network, rows: Array) -> Array:
+def _scores(network: RecurrentNetwork, rows: Array) -> Array:
     return network.logits(network.states(rows), network.mean, network.variance)
 
 
-def _loss(network: Network, rows: Array, wrong: Array, shares: Array) -> Array:
+def _loss(network: RecurrentNetwork, rows: Array, wrong: Array, shares: Array) -> Array:
     states = network.states(rows)
     logits = network.logits(states, states.mean(axis=(0, 1)), states.var(axis=(0, 1)))
     return (shares * optax.sigmoid_binary_cross_entropy(logits, wrong)).sum() / len(rows)  # type: ignore[no-any-return]

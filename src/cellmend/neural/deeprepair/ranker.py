@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from cellmend.neural.counts import LOG_SCALE, Counts
-from cellmend.neural.deeprepair.candidates import ASKED, Candidates
+from cellmend.neural.deeprepair.candidates import CONTEXT_CELLS, RepairCandidates
 from cellmend.neural.layers import Perceptron, batches, in_blocks, train
 from cellmend.neural.rows import Rows
 from cellmend.profile.letters import LONGEST
@@ -22,7 +22,7 @@ STEPS, BATCH, RATE = 500, 32, 0.02
 BLOCK = 256
 
 
-class Ballot(NamedTuple):
+class CandidateFeatures(NamedTuple):
     """Cells' candidates as [cell, candidate, ...]. `together` and `others` are by partner, as `Counts.beside`."""
 
     features: Floats
@@ -31,12 +31,12 @@ class Ballot(NamedTuple):
     others: Ints
 
 
-def ballot(rows: Rows, column: int, candidates: Candidates, counts: Counts) -> Ballot:
+def describe_candidates(rows: Rows, column: int, candidates: RepairCandidates, counts: Counts) -> CandidateFeatures:
     cells, each = candidates.open.shape
     repeated = np.repeat(np.arange(cells), each)
     columns = np.full(len(repeated), column)
     mended = rows.take(repeated).edit(np.arange(len(repeated)), columns, candidates.texts)
-    together, others = (counted[:, :ASKED] for counted in counts.beside(mended, column))
+    together, others = (counted[:, :CONTEXT_CELLS] for counted in counts.beside(mended, column))
     frequency = counts.frequency(mended, column)
 
     own, texts = ([text[:LONGEST] for text in listed] for listed in (rows.cells(repeated, columns), candidates.texts))
@@ -64,19 +64,19 @@ def ballot(rows: Rows, column: int, candidates: Candidates, counts: Counts) -> B
     )
     shape = cells, each, -1
     inputs = features.astype(np.float32).reshape(shape)
-    return Ballot(inputs, candidates.open, together.reshape(shape), others.reshape(shape))
+    return CandidateFeatures(inputs, candidates.open, together.reshape(shape), others.reshape(shape))
 
 
-def train_ranker(features: Floats, open_: Bools, true: Bools, worth: Floats, rng: np.random.Generator) -> Perceptron:
+def train_ranker(features: Floats, open_: Bools, true: Bools, weight: Floats, rng: np.random.Generator) -> Perceptron:
     """`true` marks each cell's truth among its candidates. A cell may have none."""
     answers = np.column_stack([true & open_, ~(true & open_).any(axis=1)])
-    examples = batches([features, open_, answers], worth, BATCH, rng)
+    examples = batches([features, open_, answers], weight, BATCH, rng)
     return train(Perceptron.new(rng, features.shape[-1], HIDDEN, 1), _loss, examples, STEPS, RATE)
 
 
-def rank(ranker: Perceptron, cast: Ballot) -> Floats:
+def rank(ranker: Perceptron, described: CandidateFeatures) -> Floats:
     """[cell, candidate]: probabilities, which leave room for the truth being none of them."""
-    return np.exp(in_blocks(_log_probabilities, ranker, [cast.features, cast.open], BLOCK))[:, :-1]
+    return np.exp(in_blocks(_log_probabilities, ranker, [described.features, described.open], BLOCK))[:, :-1]
 
 
 def _log_probabilities(ranker: Perceptron, features: Array, open_: Array) -> Array:

@@ -25,7 +25,7 @@ CONTEXT_WORK, SPELLING_WORK = 6e6, 1e6
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class ValueSpace:
     """Both embeddings list the same tokens. As in the report, a value is one token in whichever column it stands."""
 
     context: Embedding

@@ -10,38 +10,40 @@ import polars as pl
 from cellmend import engine
 from cellmend.neural.agreement import with_agreement
 from cellmend.neural.counts import Counts, choose_partners
-from cellmend.neural.holodetect.detector import ALPHAS, Detector, prepare
+from cellmend.neural.error_generator import ErrorGenerator
+from cellmend.neural.holodetect.detector import ALPHAS, HighwayDetector, prepare
 from cellmend.neural.holodetect.representation import Embeddings, Representation
-from cellmend.neural.pool import Pool, randomness
+from cellmend.neural.pool import TrainingPool, randomness
 from cellmend.neural.rows import Rows
-from cellmend.neural.spoiler import Spoiler
 from cellmend.profile.table import Profile
 from cellmend.rules import Rule
 from cellmend.table import Floats, Ints, Labels, Table
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class HoloDetectState:
     partners: Ints
     embeddings: Embeddings
-    detector: Detector
+    detector: HighwayDetector
 
 
 @dataclass(frozen=True, eq=False)
 class HoloDetect:
     repairer: engine.FastModel
     rules: tuple[Rule, ...]
-    learned: Learned
+    learned: HoloDetectState
 
     @classmethod
     def fit(cls, table_counts: engine.TableCounts, labels: Labels, checked: Table, rules: Sequence[Rule]) -> Self:
         rng = randomness(table_counts)
-        pool = Pool.gather(table_counts, labels, checked, rng)
+        pool = TrainingPool.gather(table_counts, labels, checked, rng)
         embeddings, partners = Embeddings.train(table_counts, rng), choose_partners(table_counts)
         representation = Representation(embeddings, Counts.of(table_counts, partners), tuple(rules))
-        spoil = Spoiler.learn(table_counts, pool.examples).spoil
-        detector = Detector.train(*prepare(representation, pool, spoil, max(ALPHAS), rng), rng)
-        return cls(engine.learn(table_counts, labels, checked), tuple(rules), Learned(partners, embeddings, detector))
+        spoil = ErrorGenerator.learn(table_counts, pool.examples).spoil
+        detector = HighwayDetector.train(*prepare(representation, pool, spoil, max(ALPHAS), rng), rng)
+        return cls(
+            engine.learn(table_counts, labels, checked), tuple(rules), HoloDetectState(partners, embeddings, detector)
+        )
 
     @property
     def profile(self) -> Profile:
@@ -60,9 +62,6 @@ class HoloDetect:
 
     def predict(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
         predictions = self.repairer.repair(chunk, self.probabilities(chunk, counted), counted)
-        if any(label.wrong for label in self.repairer.labels):
-            return predictions
-        # No real error has tested the network's probabilities.
         return with_agreement(predictions, self.repairer.predict(chunk, counted))
 
     @cached_property

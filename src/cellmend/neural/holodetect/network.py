@@ -10,14 +10,13 @@ import optax
 from jax import Array
 from jax.tree_util import register_dataclass
 
-from cellmend.neural.holodetect.representation import ValueFeatures
+from cellmend.neural.holodetect.representation import CellFeatures
 from cellmend.neural.layers import Dense, batches, filled, in_blocks, train, weights
 from cellmend.table import Floats, Ints
 
 HIGHWAYS, HIDDEN = 2, 64
 # Steps in one round of training, cells in a step, and Adam's first rate. Twice the steps gain about 0.005 of F1.
 STEPS, BATCH, RATE = 350, 128, 0.02
-BLOCK = 2_048
 
 
 @register_dataclass
@@ -38,7 +37,7 @@ class Highway:
 
 @register_dataclass
 @dataclass(frozen=True)
-class Network:
+class HighwayNetwork:
     """Each embedding has its own two highway layers and reduction, stacked along a first axis.
 
     `centres`, `spreads` and `middles` standardise the inputs within each column, and are not trained. Adding a row
@@ -55,7 +54,7 @@ class Network:
     output: Dense
 
     @classmethod
-    def new(cls, cells: ValueFeatures, width: int, rng: np.random.Generator) -> Self:
+    def new(cls, cells: CellFeatures, width: int, rng: np.random.Generator) -> Self:
         _, count, size = cells.embedded.shape
         centres, spreads = np.zeros((width, count, size), np.float32), np.ones((width, count, 1), np.float32)
         middles = np.zeros((width, cells.wide.shape[1]), np.float32)
@@ -84,18 +83,18 @@ class Network:
         joint = jnp.hstack([self.reduction(deep)[..., 0].T, wide - middles[columns]])
         return self.output(jnp.maximum(self.hidden(joint) + self.identities[columns], 0))
 
-    def scores(self, cells: ValueFeatures) -> Floats:
+    def scores(self, cells: CellFeatures) -> Floats:
         """The log odds of an error."""
-        logits = in_blocks(Network.logits, self, cells, BLOCK)
+        logits = in_blocks(HighwayNetwork.logits, self, cells)
         return logits[:, 1] - logits[:, 0]
 
     def fit(
-        self, cells: ValueFeatures, wrong: Ints, chances: Floats, rng: np.random.Generator, steps: int = STEPS
-    ) -> "Network":
+        self, cells: CellFeatures, wrong: Ints, chances: Floats, rng: np.random.Generator, steps: int = STEPS
+    ) -> "HighwayNetwork":
         """Train for one round, on cells drawn in proportion to `chances`."""
         return train(self, _loss, batches([*cells, wrong], chances, BATCH, rng), steps, RATE)
 
 
-def _loss(network: Network, embedded: Array, wide: Array, columns: Array, wrong: Array) -> Array:
+def _loss(network: HighwayNetwork, embedded: Array, wide: Array, columns: Array, wrong: Array) -> Array:
     losses = optax.softmax_cross_entropy_with_integer_labels(network.logits(embedded, wide, columns), wrong)
     return losses.mean()  # type: ignore[no-any-return]

@@ -22,14 +22,14 @@ WORK = 5e6
 NEIGHBOURS = 1_000
 # Brings distances to about the size of the other features.
 DISTANCE_SCALE = 4
-# The order of `ValueFeatures.embedded`, and of the first columns of `ValueFeatures.wide`.
+# The order of `CellFeatures.embedded`, and of the first columns of `CellFeatures.wide`.
 EMBEDDED = ("characters", "words", "tuple")
 WIDE = ("neighbourhood", "3-gram", "symbolic 3-gram", "frequency")
 
 _WORD = re.compile(r"[^\W_]+")
 
 
-class ValueFeatures(NamedTuple):
+class CellFeatures(NamedTuple):
     """Cells as the network reads them: [cell, embedding, dimension], [cell, feature] and [cell].
 
     `wide` holds the features of `WIDE`, then the co-occurrences, then the violations of each rule.
@@ -73,7 +73,7 @@ class Representation:
     counts: Counts
     rules: tuple[Rule, ...]
 
-    def describe(self, rows: Rows, positions: Ints, columns: Ints) -> ValueFeatures:
+    def describe(self, rows: Rows, positions: Ints, columns: Ints) -> CellFeatures:
         """Describe the cells at `positions` and `columns`."""
         embedded = np.empty((len(columns), len(EMBEDDED), DIMENSIONS), np.float32)
         counted = len(WIDE) + self.counts.partners.shape[1]
@@ -89,7 +89,7 @@ class Representation:
             wide[at, 1:counted] = self.counts.describe(part, column)
         if self.rules:
             wide[:, counted:] = LOG_SCALE * np.log1p(self._violations(rows.table(), positions, columns))
-        return ValueFeatures(embedded, wide, columns.astype(np.int32))
+        return CellFeatures(embedded, wide, columns.astype(np.int32))
 
     def _violations(self, table: Table, positions: Ints, columns: Ints) -> Ints:
         """[cell, rule]: the rows that the cell's row breaks a rule with, if the rule names the cell's column."""

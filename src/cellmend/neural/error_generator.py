@@ -14,11 +14,11 @@ from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Floats
 
 EDIT, BLANK, SWAP, SLIP = range(4)
-# Examples' worth of belief in each kind of error before any is seen. More finds kinds that no example shows, and
+# The pseudo-count of each kind of error before any is seen. More finds kinds that no example shows, and
 # flags more correct cells.
 UNSEEN = np.array([0.0, 0.5, 0.5, 1.0])
-# Examples' worth of belief that a column's errors are like the whole table's.
-LIKE_THE_TABLE = 3.0
+# The weight, in examples, of the prior that a column's errors are like the whole table's.
+TABLE_PRIOR_WEIGHT = 3.0
 # An error that is another value of its column, and less similar to its truth than this, is a swap.
 ALIKE = 0.5
 
@@ -35,7 +35,7 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Spoiler:
+class ErrorGenerator:
     """Algorithm 1 learns a blank or a swap as `Douglas -> Kings`, which fits no other value. So these are counted
     as kinds of their own in `kinds`, [column, kind], beside edits by the policy and slips that nobody showed.
     """
@@ -57,14 +57,14 @@ class Spoiler:
             if kind == EDIT:
                 edits[example.column].append((example.truth, example.value))
         overall = seen.sum(axis=0) + UNSEEN
-        kinds = seen + LIKE_THE_TABLE * overall / overall.sum()
+        kinds = seen + TABLE_PRIOR_WEIGHT * overall / overall.sum()
         return cls(
             table_counts.vocabularies,
             tuple(np.cumsum(each.counts) / each.counts.sum() for each in table_counts.vocabularies),
             kinds / kinds.sum(axis=1, keepdims=True),
             NoisePolicy.learn(edit for listed in edits for edit in listed),
             tuple(map(NoisePolicy.learn, edits)),
-            seen[:, EDIT] / (seen[:, EDIT] + LIKE_THE_TABLE),
+            seen[:, EDIT] / (seen[:, EDIT] + TABLE_PRIOR_WEIGHT),
         )
 
     def spoil(self, column: int, text: str, rng: np.random.Generator) -> str | None:

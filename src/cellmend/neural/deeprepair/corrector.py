@@ -6,17 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.defaults import MIN_CONFIDENCE
+from cellmend.defaults import MIN_CONFIDENCE, MIN_PROBABILITY
 from cellmend.detect.predictions import Prediction
 from cellmend.detect.protocol import Signal
 from cellmend.neural.counts import Counts
 from cellmend.neural.deeprepair.candidates import Proposer
 from cellmend.neural.deeprepair.estimates import Estimator
-from cellmend.neural.deeprepair.ranker import ballot, rank, train_ranker
+from cellmend.neural.deeprepair.ranker import describe_candidates, rank, train_ranker
 from cellmend.neural.deeprepair.reading import Scales
-from cellmend.neural.deeprepair.space import Space
+from cellmend.neural.deeprepair.space import ValueSpace
 from cellmend.neural.layers import Perceptron
-from cellmend.neural.pool import WRONG, Pool
+from cellmend.neural.pool import WRONG, TrainingPool
 from cellmend.neural.pretrained import Pretrained
 from cellmend.neural.rows import Rows
 from cellmend.neural.training import Spoil
@@ -24,19 +24,17 @@ from cellmend.table import Bools, Fix, Floats, Ints, Kind
 from cellmend.wording import quote
 
 # Clean cells that are hidden from the embeddings and spoiled, to learn confidences from: their share and number.
-QUIZ_SHARE, MOST_QUIZZED = 0.08, 3_000
+MASKED_SHARE, MOST_MASKED = 0.08, 3_000
 # What a labelled error weighs against a manufactured one.
-LABELLED_WORTH = 5.0
-# A candidate less likely than this is not suggested, and one less likely than the second gives way to an estimate.
-WORTH_SUGGESTING, BETTER_THAN_ESTIMATE = 0.2, 0.5
-# A cell that is more likely than this to be wrong says nothing about the others of its row.
-MOST_DOUBT = 0.5
+LABELLED_WEIGHT = 5.0
+# A candidate less likely than this is not suggested, and an estimate replaces one less likely than the second.
+LEAST_SUGGESTED, BETTER_THAN_ESTIMATE = 0.2, 0.5
 # Each is compared with every value that its column admits.
 CELLS_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Mender:
+class Corrector:
     proposer: Proposer
     ranker: Perceptron
     estimator: Estimator
@@ -44,7 +42,7 @@ class Mender:
     @classmethod
     def learn(
         cls,
-        pool: Pool,
+        pool: TrainingPool,
         clean: Bools,
         counts: Counts,
         scales: Scales,
@@ -54,46 +52,52 @@ class Mender:
     ) -> Self:
         """`clean` marks the cells of the sample that detection passed."""
         sample, width = Rows.of(counts.table_counts, counts.table_counts.sample), pool.rows.width
-        quizzed = rng.permutation(np.flatnonzero(clean))[: min(int(QUIZ_SHARE * clean.sum()) + 1, MOST_QUIZZED)]
-        positions, columns = np.divmod(quizzed, width)
+        masked = rng.permutation(np.flatnonzero(clean))[: min(int(MASKED_SHARE * clean.sum()) + 1, MOST_MASKED)]
+        positions, columns = np.divmod(masked, width)
         shown = clean.copy()
         shown[positions, columns] = False
-        space = Space.learn(sample, shown, counts.partners, int(rng.integers(2**31)), pretrained)
+        space = ValueSpace.learn(sample, shown, counts.partners, int(rng.integers(2**31)), pretrained)
         proposer = Proposer.learn(space, sample, shown, rng)
 
         truths = sample.cells(positions, columns)
         spoiled = [spoil(column, truth, rng) or "" for column, truth in zip(columns.tolist(), truths, strict=True)]
-        quiz = sample.take(positions).edit(np.arange(len(quizzed)), columns, spoiled)
-        lessons = list(_lessons(proposer, counts, quiz, clean[positions], columns, truths, 1.0))
+        masked_rows = sample.take(positions).edit(np.arange(len(masked)), columns, spoiled)
+        parts = list(_training_examples(proposer, counts, masked_rows, clean[positions], columns, truths, 1.0))
         if pool.corrections:
-            at, examples = zip(*pool.corrections[:MOST_QUIZZED], strict=True)
+            at, examples = zip(*pool.corrections[:MOST_MASKED], strict=True)
             real, columns = pool.rows.take(np.array(at)), np.array([example.column for example in examples])
             trusted = pool.status[np.array(at)] < WRONG
-            lessons += _lessons(proposer, counts, real, trusted, columns, [e.truth for e in examples], LABELLED_WORTH)
-        features, open_, true, worth = (np.concatenate(part) for part in zip(*lessons, strict=True))
-        ranker = train_ranker(features, open_, true, worth, rng)
+            parts += _training_examples(
+                proposer, counts, real, trusted, columns, [e.truth for e in examples], LABELLED_WEIGHT
+            )
+        features, open_, true, weight = (np.concatenate(part) for part in zip(*parts, strict=True))
+        ranker = train_ranker(features, open_, true, weight, rng)
         return cls(proposer, ranker, Estimator.learn(sample, clean, scales, rng))
 
-    def predict(self, rows: Rows, doubts: Floats, column: int, counts: Counts, scales: Scales) -> Iterator[Prediction]:
-        """A prediction for each cell of one column of `rows`. `doubts` is the detector's, by [row, column]."""
-        clean = doubts <= MOST_DOUBT
+    def predict(
+        self, rows: Rows, probabilities: Floats, column: int, counts: Counts, scales: Scales
+    ) -> Iterator[Prediction]:
+        """A prediction for each cell of one column of `rows`. `probabilities` is the detector's, by [row, column]."""
+        clean = probabilities <= MIN_PROBABILITY
         candidates = self.proposer.propose(rows, clean, column, counts.partners[column])
-        cast = ballot(rows, column, candidates, counts)
-        likelihoods, estimates = rank(self.ranker, cast), self.estimator.estimate(rows, clean, column, scales)
+        described = describe_candidates(rows, column, candidates, counts)
+        likelihoods, estimates = rank(self.ranker, described), self.estimator.estimate(rows, clean, column, scales)
         name = counts.table_counts.names[column]
         for at, best in enumerate(likelihoods.argmax(axis=1).tolist()):
             likelihood, text = float(likelihoods[at, best]), candidates.texts[at * likelihoods.shape[1] + best]
-            value, doubt = rows.text(at, column), float(doubts[at, column])
+            value, probability = rows.text(at, column), float(probabilities[at, column])
             kind: Kind = "typo" if candidates.misspelt[at] else "conflict" if value else "missing"
             if estimates and likelihood < BETTER_THAN_ESTIMATE and estimates[at].text != value:
                 text, exact, error = estimates[at]
                 reason = f"estimated from the rest of the row; half of such estimates are within {error}"
-                yield _prediction(name, "outlier" if value else "missing", reason, doubt, text, doubt * exact)
-            elif likelihood < WORTH_SUGGESTING:
-                yield _prediction(name, kind, _UNEXPLAINED[kind], doubt)
+                yield _prediction(
+                    name, "outlier" if value else "missing", reason, probability, text, probability * exact
+                )
+            elif likelihood < LEAST_SUGGESTED:
+                yield _prediction(name, kind, _UNEXPLAINED[kind], probability)
             else:
-                place = int((cast.together[at, best] / (cast.others[at, best] + 1)).argmax())
-                together, others = int(cast.together[at, best, place]), int(cast.others[at, best, place])
+                place = int((described.together[at, best] / (described.others[at, best] + 1)).argmax())
+                together, others = int(described.together[at, best, place]), int(described.others[at, best, place])
                 partner, names = int(counts.partners[column, place]), counts.table_counts.names
                 backed = 2 * together > others
                 reason = (
@@ -102,14 +106,14 @@ class Mender:
                     if backed
                     else f"{_UNEXPLAINED[kind]}, and {quote(text)} is the nearest value that fits"
                 )
-                yield _prediction(name, kind, reason, doubt, text, doubt * likelihood)
+                yield _prediction(name, kind, reason, probability, text, probability * likelihood)
 
 
 def _prediction(
-    column: str, kind: Kind, reason: str, doubt: float, text: str | None = None, right: float = 0
+    column: str, kind: Kind, reason: str, probability: float, text: str | None = None, right: float = 0
 ) -> Prediction:
     fix = Fix(kind + "-doubtful" * (right < MIN_CONFIDENCE), "Change", detail="as DeepRepair suggests")
-    return Prediction.of(Signal(kind, reason, text, fix=fix), "deeprepair", column, doubt, right)
+    return Prediction.of(Signal(kind, reason, text, fix=fix), "deeprepair", column, probability, right)
 
 
 _UNEXPLAINED = {
@@ -127,15 +131,15 @@ def by_column(columns: Ints) -> Iterator[tuple[int, Ints]]:
             yield column, at[start : start + CELLS_AT_ONCE]
 
 
-def _lessons(
-    proposer: Proposer, counts: Counts, rows: Rows, clean: Bools, columns: Ints, truths: list[str], worth: float
+def _training_examples(
+    proposer: Proposer, counts: Counts, rows: Rows, clean: Bools, columns: Ints, truths: list[str], weight: float
 ) -> Iterator[tuple[Floats, Bools, Bools, Floats]]:
-    """For rows with one known error each: what the ranker sees, which candidate is true, and each cell's worth."""
+    """For rows with one known error each: what the ranker sees, which candidate is true, and each cell's weight."""
     for column, at in by_column(columns):
         part = rows.take(at)
         candidates = proposer.propose(part, clean[at], column, counts.partners[column])
-        cast = ballot(part, column, candidates, counts)
-        true = np.array(candidates.texts, object).reshape(cast.open.shape) == np.array(truths, object)[at, None]
+        described = describe_candidates(part, column, candidates, counts)
+        true = np.array(candidates.texts, object).reshape(described.open.shape) == np.array(truths, object)[at, None]
         # A spoiling that happened to change nothing is no error to learn from.
         changed = np.array([part.text(place, column) != truths[cell] for place, cell in enumerate(at.tolist())])
-        yield cast.features, cast.open, true, np.where(changed, worth, 1e-9)
+        yield described.features, described.open, true, np.where(changed, weight, 1e-9)
