@@ -16,9 +16,9 @@ from sklearn.ensemble import IsolationForest
 from sklearn.metrics import precision_recall_fscore_support
 
 from benchmarks.boostclean.tables import markdown
+from cellmend.ml.dataset import Dataset
 from cellmend.ml.detectors import DETECTORS
 from cellmend.ml.encoding import Encoder
-from cellmend.ml.sheet import Sheet
 
 ROWS = 5000
 # One-hot columns make the covariance singular, so MCD works on this many principal components.
@@ -51,10 +51,10 @@ def compare(pair: Path):
     dirty, clean = (
         pd.read_csv(pair / name, dtype=str, keep_default_na=False, nrows=ROWS) for name in ("dirty.csv", "clean.csv")
     )
-    sheet = Sheet.learn(dirty, np.arange(len(dirty)) % 2)
-    matrix = Encoder.learn(sheet)(sheet)
+    data = Dataset.learn(dirty, np.arange(len(dirty)) % 2)
+    matrix = Encoder.learn(data)(data)
     parts = {
-        detector.name: timed(lambda fit: fit(sheet, 0)(sheet).flags[:, :-1], detector.fit)
+        detector.name: timed(lambda each: each.fit(data, 0)(data).part(each.name).flags[:, :-1], detector)
         for detector in DETECTORS
         if not detector.reads_labels
     }

@@ -19,17 +19,19 @@ from benchmarks.boostclean.spoil import USUAL, VARIED, numeric_only, spoil
 from benchmarks.boostclean.tasks import TASKS, Task
 from cellmend.ml import BoostClean, custom
 from cellmend.ml.boosting import boost, vote
-from cellmend.ml.candidates import Candidates
+from cellmend.ml.candidates import CandidateRecipes
+from cellmend.ml.dataset import Dataset
 from cellmend.ml.detectors import Flagged
 from cellmend.ml.learner import Learner
 from cellmend.ml.library import Library
-from cellmend.ml.recipes import Recipe, Step
+from cellmend.ml.recipes import Recipe, RepairStep
 from cellmend.ml.scoring import metric_for, score
 from cellmend.ml.selection import UNCLEANED, select
-from cellmend.ml.sheet import Sheet
-from cellmend.ml.trials import Index, folds_of
+from cellmend.ml.trials import PredictionIndex, folds_of
 
 CONDITIONS = ("plain", "spoiled", "numeric", "varied")
+# The paper's detectors and repairs. The others, and the sequences built of them, are cellmend's.
+PAPER = {"missing", "type", "outlier", "word2vec", "mean", "median", "mode", "discard", "default"}
 MODELS = {"forest": RandomForestClassifier(), "logistic": LogisticRegression(max_iter=300)}
 
 
@@ -44,7 +46,7 @@ class Split:
         fit, test, fit_labels, test_labels = train_test_split(
             rows, labels, test_size=0.2, random_state=seed, stratify=labels
         )
-        self.fit = Sheet.learn(fit, fit_labels)
+        self.fit = Dataset.learn(fit, fit_labels)
         self.test = self.fit.layout.read(test)
         self.truth = self.fit.layout.codes(test_labels)
         self.metric = metric_for(self.fit.labels)
@@ -59,24 +61,29 @@ class Split:
         """For each model, each method's test score. The paper's other methods are run if `violations` is given."""
         library = Library.of()
         detected = library.fit(self.fit, self.seed, n_jobs=1)
-        candidates = Candidates.of(library, detected.labelled, BoostClean().max_candidates)
+        candidates = CandidateRecipes.of(library, detected.labelled, BoostClean().max_candidates)
         folds = folds_of(detected, None, self.seed)
+        papers = CandidateRecipes.of(
+            Library.of(skip=list({*library.detectors, *library.repairs} - PAPER)),
+            Flagged(self.fit, {name: found for name, found in detected.labelled.found.items() if name in PAPER}),
+            BoostClean().max_candidates,
+        )
         fit, test = detected.labelled, Flagged.by(detected.predicates, self.test)
         baselines = {}
         if violations:
             rules = custom.detector("rules", violations)
             broken = rules.fit(self.fit, self.seed)
-            fit, test = (Flagged(rows.sheet, {**rows.found, "rules": broken(rows.sheet)}) for rows in (fit, test))
-            q = Step((library.detectors["outlier"],), library.repairs["mean"])
-            ic, by_mode = (Step((rules,), library.repairs[name]) for name in ("predicted", "mode"))
+            fit, test = (Flagged(rows.data, {**rows.found, "rules": broken(rows.data)}) for rows in (fit, test))
+            q = RepairStep((library.detectors["outlier"],), library.repairs["mean"])
+            ic, by_mode = (RepairStep((rules,), library.repairs[name]) for name in ("predicted", "mode"))
             baselines = {"Q": [q], "IC": [ic], "Q+IC": [by_mode, q]}
-        recipes = [*candidates.recipes, *(Recipe.fit(steps, fit) for steps in baselines.values())]
+        recipes = [*candidates.recipes, *(Recipe.fit(steps, fit) for steps in baselines.values()), *papers.recipes]
         judge = library.detectors["contradicted"]
         judging_labels = [at for at, each in enumerate(recipes) if any(judge in step.detectors for step in each.steps)]
 
         def methods(estimator):
             learner = Learner.of(estimator, None, self.seed)
-            index = Index.build(candidates, learner, folds, n_jobs=1)
+            index = PredictionIndex.build(candidates, learner, folds, n_jobs=1)
 
             @cache
             def trained(digest):
@@ -89,6 +96,8 @@ class Split:
             chosen = {"NC": {UNCLEANED: 1}, "BC-3": select(index, candidates, self.metric, 3)}
             cells_only = {number: held for number, held in index.probabilities.items() if number not in judging_labels}
             chosen["Cells only"] = select(replace(index, probabilities=cells_only), candidates, self.metric, 3)
+            shares = select(PredictionIndex.build(papers, learner, folds, n_jobs=1), papers, self.metric, 3)
+            chosen["Paper's library"] = {len(recipes) - len(papers.recipes) + at: share for at, share in shares.items()}
             if violations:
                 chosen |= {name: {len(candidates.recipes) + at: 1} for at, name in enumerate(baselines)}
                 chosen |= {
@@ -134,9 +143,11 @@ def main():
     parser.add_argument("results", type=Path)
     parser.add_argument("--only", nargs="+", default=[task.name for task in TASKS])
     parser.add_argument("--conditions", nargs="+", choices=CONDITIONS, default=CONDITIONS[:3])
+    parser.add_argument("--models", nargs="+", choices=list(MODELS), default=list(MODELS))
     parser.add_argument("--seeds", type=int, default=10, help="run no task with more seeds than this")
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
+    models = {name: MODELS[name] for name in options.models}
     options.results.mkdir(parents=True, exist_ok=True)
     for done, seed in enumerate(range(options.first_seed, options.first_seed + options.seeds)):
         for task in (task for task in TASKS if task.name in options.only and done < task.seeds):
@@ -144,7 +155,7 @@ def main():
                 path = options.results / f"{task.name}-{condition}-{seed}.json"
                 if not path.exists():
                     start = time.process_time()
-                    path.write_text(json.dumps(run(task, options.tasks, condition, seed), indent=1))
+                    path.write_text(json.dumps(run(task, options.tasks, condition, seed, models), indent=1))
                     print(f"{path.stem}: {time.process_time() - start:.0f} s of CPU", flush=True)
 
 

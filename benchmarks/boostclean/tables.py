@@ -11,8 +11,20 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-METHODS = ["NC", "Q", "IC", "Q+IC", "Best-1", "Worst-1", "Unguarded-3", "NC ensemble", "BC-3", "BC-5"]
-RIVALS = ["Cells only", "NC ensemble", "Oracle"]
+METHODS = [
+    "NC",
+    "Q",
+    "IC",
+    "Q+IC",
+    "Best-1",
+    "Worst-1",
+    "Unguarded-3",
+    "NC ensemble",
+    "Paper's library",
+    "BC-3",
+    "BC-5",
+]
+RIVALS = ["Paper's library", "Cells only", "NC ensemble", "Oracle"]
 SPOILED = ["Unspoiled", "NC", "BC-3", *RIVALS]
 RESAMPLES = 2000
 
@@ -32,9 +44,9 @@ def markdown(header, lines):
     return "\n".join("| " + " | ".join(line) + " |" for line in [header, ["---"] * len(header), *lines]) + "\n"
 
 
-def gain(runs):
-    """The mean gain of BC-3, and the half-width of its 95% interval over seeds."""
-    gains = runs["BC-3"] - runs["NC"]
+def gain(runs, method):
+    """The mean gain of a method, and the half-width of its 95% interval over seeds."""
+    gains = runs[method] - runs["NC"]
     return f"{gains.mean():+.2f} ± {stats.t.ppf(0.975, len(gains) - 1) * gains.sem():.2f}"
 
 
@@ -60,8 +72,9 @@ def main():
     lines = []
     for (model, task), runs in results[results.condition == "plain"].groupby(["model", "task"]):
         means = [f"{runs[method].mean():.1f}" for method in METHODS]
-        lines.append([model, task, *means, gain(runs), f"{runs.cleaned.sum()} of {len(runs)}"])
-    print(markdown(["Model", "Task", *METHODS, "BC-3 over NC", "Seeds cleaned"], lines))
+        gains = [gain(runs, method) for method in ("Paper's library", "BC-3")]
+        lines.append([model, task, *means, *gains, f"{runs.cleaned.sum()} of {len(runs)}"])
+    print(markdown(["Model", "Task", *METHODS, "Paper's library over NC", "BC-3 over NC", "Seeds cleaned"], lines))
 
     detail, pooled = [], []
     for condition, spoiled in results[results.condition != "plain"].groupby("condition"):

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from cellmend.cli import main
+from cellmend.ml.trials import stratify
 
 
 @pytest.fixture
@@ -30,20 +31,36 @@ def table(tmp_path, monkeypatch):
 BOOST = ["boost", "patients.csv", "--target", "state", "--classifier", "logistic"]
 
 
-def test_it_prints_the_plan_and_both_scores_and_classifies_new_rows(table, capsys):
+def test_it_prints_one_figure_and_a_verdict_and_classifies_new_rows(table, capsys):
     assert main([*BOOST, "--predict", "new.csv"]) == 0
     printed = capsys.readouterr().out
-    assert printed.startswith("1. insulin = -999 in ")
+    figure, verdict, step = printed.splitlines()[:3]
+    assert figure.startswith("Held-out gain: +") and figure.endswith("on 100 test rows.")
+    assert printed.count("points") == 1
+    assert verdict.startswith("Use the plan:") and step.startswith("1. insulin = -999 in ")
     assert "Rows left out for a blank target: 2." in printed
-    assert "Held-out accuracy on 100 test rows: 0." in printed
     written = pl.read_csv(table / "new.predictions.csv")
     assert written.drop("probability").rows() == [("north", "a", 190, "ill"), ("south", "b", 60, "well")]
 
 
 def test_json_holds_the_scores(table, capsys):
     assert main([*BOOST, "--json"]) == 0
-    held_out = json.loads(capsys.readouterr().out)["held_out"]
-    assert held_out["cleaned"] > held_out["uncleaned"] + 0.15
+    facts = json.loads(capsys.readouterr().out)
+    assert facts["use_plan"] and facts["held_out"]["cleaned"] > facts["held_out"]["uncleaned"] + 0.15
+
+
+def test_a_plan_that_the_test_rows_refute_is_not_used_to_predict(table, capsys):
+    """In the test rows alone insulin is mirrored, so the better model of the other rows does worse on them."""
+    rows = pl.read_csv("patients.csv")[2:]
+    codes = (rows["state"] == "well").cast(int).to_numpy()
+    tested = stratify(codes, 5, np.random.default_rng(0)) == 0
+    insulin = rows["insulin"].to_numpy()
+    mirrored = np.where(tested & (insulin > 0), 250 - insulin, insulin)
+    rows.with_columns(insulin=mirrored).write_csv("patients.csv")
+    assert main([*BOOST, "--predict", "new.csv"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.splitlines()[1].startswith("Do not use the plan") and "made without cleaning" in printed
+    assert pl.read_csv(table / "new.predictions.csv")["probability"].max() < 0.8
 
 
 @pytest.mark.parametrize(

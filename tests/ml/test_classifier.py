@@ -27,7 +27,9 @@ def test_scikit_learns_conventions(estimator, check):
 def test_cleaning_wins_back_what_a_code_cost_and_says_so(coded, quick):
     model = quick().fit(*coded())
     assert model.score(*coded(seed=1)) > quick(max_candidates=0).fit(*coded()).score(*coded(seed=1)) + 0.15
-    assert str(model.plan_).startswith("1. insulin = -999 in 10% of rows: ")
+    figure, verdict, step = str(model.plan_).splitlines()[:3]
+    assert figure.startswith(f"Held-out gain: {model.plan_.gain} of accuracy")
+    assert verdict.startswith("Use the plan:") and step.startswith("1. insulin = -999 in 10% of rows: ")
     assert 0 < model.plan_.gain.low < model.plan_.gain.points < model.plan_.gain.high
 
 

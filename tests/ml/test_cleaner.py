@@ -10,6 +10,7 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from cellmend.ml import Cleaner
+from tests.neural.clinics import CLEAN, DIRTY, RARE_TRUTHS, with_rare_truths
 
 PLACES = [("Birmingham", "Jefferson", 35233), ("Huntsville", "Madison", 35801), ("Dothan", "Houston", 36301)]
 TRUTH = pd.DataFrame(PLACES * 200, columns=["city", "county", "zip"], index=np.arange(600)[::-1] * 2)
@@ -46,6 +47,17 @@ def test_repairs_are_replayed_on_new_rows_after_joblib(cleaner, tmp_path):
     joblib.dump(cleaner, tmp_path / "cleaner")
     assert joblib.load(tmp_path / "cleaner").transform(NEW).city.tolist() == ["Birmingham", "Huntsville"]
     assert cleaner.findings(NEW).select("row", "column", "suggestion").rows() == [(0, "city", "Birmingham")]
+
+
+@pytest.mark.parametrize("target", [None, np.arange(600) % 2], ids=["no target", "target"])
+@pytest.mark.parametrize("fitted_rows", [600, 125])
+def test_rare_true_values_are_left_alone_whether_or_not_training_saw_them(target, fitted_rows):
+    rows, truth = with_rare_truths(DIRTY), with_rare_truths(CLEAN)
+    mended = Cleaner().fit(rows[:fitted_rows], None if target is None else target[:fitted_rows]).transform(rows)
+    assert mended.select(*RARE_TRUTHS).equals(rows.select(*RARE_TRUTHS))
+    changed = mended.to_numpy() != rows.to_numpy()
+    assert (mended.to_numpy() == truth.to_numpy())[changed].all()
+    assert changed.sum() > 20 or fitted_rows < 600
 
 
 def test_polars_in_polars_out(cleaner):

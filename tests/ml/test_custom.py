@@ -4,7 +4,7 @@ import pytest
 from sklearn.exceptions import FitFailedWarning
 
 from cellmend.ml import custom
-from cellmend.ml.sheet import Sheet
+from cellmend.ml.dataset import Dataset
 
 
 def doubled(rows):
@@ -61,17 +61,17 @@ def test_a_function_never_sees_the_label_of_a_row_that_is_scored(patients, quick
     ids=["named series", "frame", "with gaps", "whole rows"],
 )
 def test_a_detector_flags_only_the_columns_that_it_names(patients, function, cells):
-    sheet = Sheet.learn(*patients())
-    flags = custom.detector("mine", function).fit(sheet, 0)(sheet).flags
+    data = Dataset.learn(*patients())
+    flags = custom.detector("mine", function).fit(data, 0)(data).flags
     assert sorted(np.nonzero(flags)[1]) == cells
 
 
 def test_a_featuriser_needs_no_threshold(patients):
     rows, labels = patients()
     rows.loc[:2, "ward"] = "see the note from the night shift"
-    sheet = Sheet.learn(rows, labels)
+    data = Dataset.learn(rows, labels)
     detector = custom.featuriser("length", lambda cells: cells.str.len() if cells.dtype == object else None)
-    assert np.argwhere(detector.fit(sheet, 0)(sheet).flags).tolist() == [[0, 2], [1, 2], [2, 2]]
+    assert np.argwhere(detector.fit(data, 0)(data).flags).tolist() == [[0, 2], [1, 2], [2, 2]]
 
 
 def test_a_function_that_fails_is_reported_by_name(coded, quick):

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cellmend.ml.dataset import UNKNOWN, Dataset
 from cellmend.ml.library import Library
-from cellmend.ml.recipes import Recipe, Step
-from cellmend.ml.sheet import UNKNOWN, Sheet
+from cellmend.ml.recipes import Recipe, RepairStep
 
 ROWS = pd.DataFrame({"size": [1, 1, 1, 2, 3, 4, 5, 6, 22, None], "colour": ["?", *["red"] * 5, *["blue"] * 4]})
 LABELS = ["no"] * 3 + ["yes"] * 7
@@ -12,8 +12,8 @@ LABELS = ["no"] * 3 + ["yes"] * 7
 
 def mend(*names, stage, rows=ROWS, labels=LABELS, **settings):
     library = Library.of(skip=["outlier", "word2vec", "cellmend"])
-    detected = library.fit(Sheet.learn(rows, labels), 0, 1)
-    steps = [Step((library.detectors["missing"],), library.repairs[name], **settings) for name in names]
+    detected = library.fit(Dataset.learn(rows, labels), 0, 1)
+    steps = [RepairStep((library.detectors["missing"],), library.repairs[name], **settings) for name in names]
     given = detected.labelled if stage == "training" else detected.unlabelled
     return Recipe.fit(steps, detected.labelled).apply(given, stage)
 

@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -10,20 +9,20 @@ from sklearn.tree import DecisionTreeClassifier
 
 from cellmend import InputError
 from cellmend.ml.boosting import boost
-from cellmend.ml.candidates import Candidates
+from cellmend.ml.candidates import CandidateRecipes
+from cellmend.ml.dataset import Dataset
 from cellmend.ml.learner import Learner
 from cellmend.ml.library import Library
 from cellmend.ml.plan import Choice, Gain, Plan
 from cellmend.ml.scoring import score, tempered
 from cellmend.ml.selection import select
-from cellmend.ml.sheet import Sheet
-from cellmend.ml.trials import FOLDS, Index, folds_of
+from cellmend.ml.trials import FOLDS, PredictionIndex, folds_of
 
 
 def search(rows, labels, limit=32):
     library = Library.of(skip=["word2vec", "cellmend"])
-    detected = library.fit(Sheet.learn(rows, labels), 0, 1)
-    return detected, Candidates.of(library, detected.labelled, limit)
+    detected = library.fit(Dataset.learn(rows, labels), 0, 1)
+    return detected, CandidateRecipes.of(library, detected.labelled, limit)
 
 
 def test_each_distinct_candidate_is_trained_once_a_fold(coded, quick):
@@ -61,11 +60,11 @@ def test_candidates_cover_one_column_and_all_without_repeats(coded):
     assert len({(recipe.training, recipe.prediction) for recipe in candidates.recipes}) == len(names)
 
 
-def test_rows_kept_for_the_report_have_no_say(coded):
+def test_rows_kept_for_the_report_do_not_affect_selection(coded):
     detected, candidates = search(*coded(), limit=12)
     folds, learner = folds_of(detected, None, 0), Learner.of(LogisticRegression(), None, 0)
     flipped = [replace(fold, labels=np.where(fold.report, 1 - fold.labels, fold.labels)) for fold in folds]
-    honest, lied_to = (Index.build(candidates, learner, each, 1) for each in (folds, flipped))
+    honest, lied_to = (PredictionIndex.build(candidates, learner, each, 1) for each in (folds, flipped))
     assert honest.report.mean() == pytest.approx(0.2)
     assert select(honest, candidates, "accuracy", 3) == select(lied_to, candidates, "accuracy", 3) != {0: 1}
 
@@ -102,7 +101,7 @@ def test_held_out_labels_do_not_decide_which_training_rows_are_flagged():
     rows, labels = noisy(0)
     training, library = np.arange(750), Library.of(skip=["word2vec", "cellmend", "outlier"])
     honest, lied_to = (
-        library.fit(Sheet.learn(rows, each), 0, 1).training(training).found["contradicted"].flags
+        library.fit(Dataset.learn(rows, each), 0, 1).training(training).found["contradicted"].flags
         for each in (labels, labels ^ (rows.index >= 750))
     )
     assert honest.any() and (honest == lied_to).all()
@@ -137,7 +136,7 @@ def test_later_rounds_choose_what_mends_earlier_mistakes():
 def selected(chances, labels, careful, discarded=0.2):
     """Select among candidates that give each row's own class these chances."""
     held = {at: np.where(np.eye(2)[labels], own[:, None], 1 - own[:, None]) for at, own in enumerate(chances)}
-    index = Index(held, held, labels, np.zeros(len(labels), dtype=bool), len(held), ())
+    index = PredictionIndex(held, held, labels, np.zeros(len(labels), dtype=bool), len(held), ())
     recipes = [SimpleNamespace(discarded=discarded * bool(at)) for at in held]
     return select(index, SimpleNamespace(careful=careful, recipes=recipes), "accuracy", 3)
 
@@ -196,12 +195,28 @@ def test_the_little_that_averaging_gains_is_not_taken_for_cleaning():
     assert selected(chances, draws.integers(2, size=len(usual)), careful=2) == {0: 1}
 
 
-@pytest.mark.parametrize("weights", [(1.0,), (0.1, 0.2, 0.7), (0.6,)])
-def test_a_plan_accounts_for_the_whole_vote(weights):
-    gain = Gain(2, 1, 3)
-    plan = Plan(tuple(Choice(("a repair",), weight, gain) for weight in weights), gain, "accuracy", 5, 5, 100, 0, ())
-    assert sum(map(int, re.findall(r"(\d+)% of the vote", str(plan)))) == 100
-    assert ("uncleaned" in str(plan)) == (weights == (0.6,))
+def test_a_plan_gives_one_figure_and_says_each_thing_once():
+    steps = [("a is misspelt: mend", "b = -1: median"), ("a is misspelt: mend", "b = -1: blank")]
+    choices = tuple(Choice(each, weight, Gain(9, 8, 10)) for each, weight in zip(steps, (0.7, 0.3), strict=True))
+    assert str(Plan(choices, Gain(2, 1, 3), "accuracy", 5, 5, 100, 0, ())).splitlines() == [
+        "Held-out gain: +2.0 points (95% interval +1.0 to +3.0) of accuracy, on 100 rows that did not choose the plan.",
+        "Use the plan: it beats no cleaning by more than chance.",
+        "1. a is misspelt: mend",
+        "2. b = -1: median (70% of the vote), or blank (30% of the vote)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("gain", "verdict"),
+    [
+        (Gain(1, -1, 3), "Use the plan, but do not count"),
+        (Gain(0, -1, 1), "Do not use"),
+        (Gain(-2, -3, -1), "Do not use"),
+    ],
+)
+def test_the_verdict_follows_the_held_out_gain(gain, verdict):
+    plan = Plan((Choice(("a = 0: median",), 1, gain),), gain, "accuracy", 5, 5, 100, 0, ())
+    assert str(plan).splitlines()[1].startswith(verdict)
 
 
 def test_auc_agrees_with_scikit_learn():

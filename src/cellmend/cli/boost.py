@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from cellmend.ml import BoostClean
     from cellmend.sources import PathLike, Scan
+    from cellmend.table import Floats
 
 
 def boost(
@@ -29,7 +30,7 @@ def boost(
     reading: Input = INPUT,
     telling: Telling = TELLING,
 ) -> None:
-    """Find the cleaning that helps a classifier, and say how much.
+    """Find the cleaning that helps a classifier, and say whether to use it.
 
     Parameters
     ----------
@@ -72,12 +73,18 @@ def boost(
     with progress(scan, telling) as begin, warnings.catch_warnings(action="ignore"):
         rows, labels = _columns(scan, names), _columns(scan, [scan.names[position]]).to_series()
         begin("Training candidates")
-        tested = fit_and_test(model, rows, labels, seed)
-    lines = [*str(model.plan_).splitlines(), str(tested)]
+        outcome = fit_and_test(model, rows, labels, seed)
+    lines = list(outcome.lines)
     if new is not None and new_rows is not None and destination is not None:
-        _write(model, new, new_rows, destination)
-        lines.append(f"Wrote the predictions to {destination}.")
-    facts = {"plan": asdict(model.plan_), "held_out": asdict(tested), "output": destination and str(destination)}
+        _write(model, outcome.predict_proba(new_rows), new, destination)
+        how = "with the plan" if outcome.use_plan else "without cleaning"
+        lines.append(f"Wrote the predictions, made {how}, to {destination}.")
+    facts = {
+        "held_out": asdict(outcome.held_out),
+        "use_plan": outcome.use_plan,
+        "plan": asdict(model.plan_),
+        "output": destination and str(destination),
+    }
     tell(telling, lines, facts, piped=destination == "-")
 
 
@@ -105,14 +112,13 @@ def _columns(scan: "Scan", names: "list[str] | tuple[str, ...]") -> "pl.DataFram
     return frame
 
 
-def _write(model: "BoostClean", new: "Scan", rows: "pl.DataFrame", destination: "PathLike") -> None:
+def _write(model: "BoostClean", probabilities: "Floats", new: "Scan", destination: "PathLike") -> None:
     import polars as pl
 
     from cellmend.sources import made_from, output
     from cellmend.sources.export import write_frames
     from cellmend.table import public_names
 
-    probabilities = model.predict_proba(rows)
     *_, label, sure = public_names([*new.names, "prediction", "probability"])
     added = [
         pl.Series(label, model.classes_[probabilities.argmax(axis=1)].tolist()),

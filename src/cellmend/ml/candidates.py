@@ -10,7 +10,7 @@ import numpy as np
 from cellmend.ml.detectors import Flagged
 from cellmend.ml.library import Library
 from cellmend.ml.plan import Failure
-from cellmend.ml.recipes import Recipe, Step
+from cellmend.ml.recipes import Recipe, RepairStep
 
 # A cleaning that changes fewer rows than this cannot be told from noise.
 LEAST_SHARE = 0.003
@@ -37,7 +37,7 @@ BOLD: tuple[Script, ...] = (
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class CandidateRecipes:
     """`recipes[0]` is no cleaning. The next `careful` recipes are the careful sequences."""
 
     recipes: tuple[Recipe, ...]
@@ -50,7 +50,7 @@ class Candidates:
         recipes = [Recipe.fit((), rows)]
         failures: dict[str, Failure] = {}
 
-        def fill(proposals: Iterator[list[Step]]) -> None:
+        def fill(proposals: Iterator[list[RepairStep]]) -> None:
             for steps in proposals:
                 if len({recipe.training for recipe in recipes}) > limit or len(recipes) > 2 * limit:
                     return
@@ -75,22 +75,22 @@ def _worth_trying(recipe: Recipe, others: Sequence[Recipe]) -> bool:
     return recipe.share >= LEAST_SHARE and recipe.discarded <= MOST_DISCARDED and not repeats
 
 
-def _sequences(scripts: Sequence[Script], library: Library, rows: Flagged) -> Iterator[list[Step]]:
+def _sequences(scripts: Sequence[Script], library: Library, rows: Flagged) -> Iterator[list[RepairStep]]:
     firing = {name for name, found in rows.found.items() if found.flags.any()}
     for script in scripts:
         steps = []
         for names, repair in script:
             detectors = tuple(library.detectors[name] for name in names.split() if name in firing)
             if detectors and repair in library.repairs:
-                steps.append(Step(detectors, library.repairs[repair]))
+                steps.append(RepairStep(detectors, library.repairs[repair]))
         if steps:
             yield steps
 
 
-def _single_steps(library: Library, rows: Flagged) -> Iterator[Step]:
+def _single_steps(library: Library, rows: Flagged) -> Iterator[RepairStep]:
     """The user's own parts, then all-column and one-column steps in turn, so that a limit starves neither."""
-    whole: list[tuple[float, Step]] = []
-    single: list[tuple[float, Step]] = []
+    whole: list[tuple[float, RepairStep]] = []
+    single: list[tuple[float, RepairStep]] = []
     for name, found in rows.found.items():
         detector = library.detectors[name]
         shares = found.flags.mean(axis=0)
@@ -99,15 +99,15 @@ def _single_steps(library: Library, rows: Flagged) -> Iterator[Step]:
         for rank, repair in enumerate(library.repairs[repair] for repair in names if repair in library.repairs):
             if not shares.any():
                 break
-            step = Step((detector,), repair)
+            step = RepairStep((detector,), repair)
             own = bool({name, repair.name} & library.added)
             whole.append((-1 if own else rank, step))
             if repair.name in ("mean", "median", "mode"):
-                whole.append((rank + 1, Step((detector,), repair, late=True)))
+                whole.append((rank + 1, RepairStep((detector,), repair, late=True)))
             # A column flagged in half its rows has most to gain, and each later repair counts for half as much.
             for column in columns:
                 promise = shares[column] * (1 - shares[column]) / 2**rank
-                single.append((-promise - own, Step((detector,), repair, int(column))))
+                single.append((-promise - own, RepairStep((detector,), repair, int(column))))
     whole.sort(key=lambda ranked: ranked[0])
     single.sort(key=lambda ranked: ranked[0])
     yield from (step for rank, step in whole if rank < 0)

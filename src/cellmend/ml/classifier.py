@@ -13,17 +13,17 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cellmend.errors import InputError
 from cellmend.ml.boosting import vote
-from cellmend.ml.candidates import Candidates
+from cellmend.ml.candidates import CandidateRecipes
 from cellmend.ml.custom import Function
+from cellmend.ml.dataset import MIN_ROWS, Dataset, DatasetLayout, as_frame, seed_of
 from cellmend.ml.ensemble import Ensemble
 from cellmend.ml.learner import Learner
 from cellmend.ml.library import Library
 from cellmend.ml.plan import Choice, Gain, Metric, Plan
 from cellmend.ml.scoring import gain, metric_for
 from cellmend.ml.selection import UNCLEANED, select, softening
-from cellmend.ml.sheet import MIN_ROWS, Layout, Sheet, as_frame, seed_of
 from cellmend.ml.threads import together
-from cellmend.ml.trials import Index, folds_of, sharing_a_training
+from cellmend.ml.trials import PredictionIndex, folds_of, sharing_a_training
 from cellmend.table import Floats
 
 
@@ -45,7 +45,7 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Attributes
     ----------
-    plan_ : the chosen repairs and their gains. Print it.
+    plan_ : the held-out gain, whether to use the plan, and its repairs. Print it.
     classes_, n_features_in_, feature_names_in_ : as in scikit-learn.
 
     Examples
@@ -87,30 +87,37 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> Self:
-        """Select on folds of these rows, or on `validation`, a pair (X, y) whose labels can be trusted."""
+        """Choose the cleaning, and train on the cleaned rows.
+
+        Parameters
+        ----------
+        X : a pandas or polars frame, or an array, with text, numbers, dates and blanks.
+        y : each row's class. Rows where it is blank are left out.
+        validation : a pair (X, y) whose labels can be trusted, to select on in place of folds.
+        """
         self._check_settings()
         seed = seed_of(self.random_state)
         library = Library.of(self.detectors, self.featurisers, self.repairs, self.skip)
         learner = Learner.of(self.estimator, self.encode, seed)
         frame = as_frame(X)
-        sheet = Sheet.learn(frame, y)
+        data = Dataset.learn(frame, y)
         validate_data(self, frame, skip_check_array=True)
-        held = None if validation is None else self._validation(sheet.layout, *validation)
-        metric = metric_for(sheet.labels) if self.scoring == "auto" else self.scoring
+        held = None if validation is None else self._validation(data.layout, *validation)
+        metric = metric_for(data.labels) if self.scoring == "auto" else self.scoring
 
-        detected = library.fit(sheet, seed, self.n_jobs)
+        detected = library.fit(data, seed, self.n_jobs)
         candidates, folds = together(
-            lambda: Candidates.of(library, detected.labelled, self.max_candidates),
+            lambda: CandidateRecipes.of(library, detected.labelled, self.max_candidates),
             lambda: folds_of(detected, held, seed),
             self.n_jobs,
         )
-        index = Index.build(candidates, learner, folds, self.n_jobs)
+        index = PredictionIndex.build(candidates, learner, folds, self.n_jobs)
         shares = select(index, candidates, metric, self.rounds)
         power = softening(index, candidates, shares)
 
         self.ensemble_ = Ensemble.train(candidates.recipes, shares, power, detected, learner, self.n_jobs)
-        self.layout_ = sheet.layout
-        self.classes_ = sheet.layout.classes
+        self.layout_ = data.layout
+        self.classes_ = data.layout.classes
         self.plan_ = Plan(
             tuple(
                 Choice(candidates.recipes[number].words, share, _reported(index, metric, {number: 1}))
@@ -122,7 +129,7 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             candidates=len(candidates.recipes) - 1,
             trainings=index.trainings + len(sharing_a_training(candidates.recipes, shares)),
             report_rows=int(index.report.sum()),
-            blank_targets=len(frame) - len(sheet),
+            blank_targets=len(frame) - len(data),
             failures=(*detected.failures, *candidates.failures, *index.failures),
         )
         if failures := self.plan_.failures:
@@ -131,10 +138,12 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict_proba(self, X: Any) -> Floats:
+        """Clean the rows of `X` as the plan says, and give each one's probabilities in the order of `classes_`."""
         check_is_fitted(self, "plan_")
         return self.ensemble_.probabilities(self.layout_.read(self._checked(X)))
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The likeliest class of each row of `X`."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])
 
@@ -146,7 +155,7 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _checked(self, X: Any) -> Any:
         return validate_data(self, as_frame(X), skip_check_array=True, reset=False)
 
-    def _validation(self, layout: Layout, X: Any, y: Any) -> Sheet:
+    def _validation(self, layout: DatasetLayout, X: Any, y: Any) -> Dataset:
         held = layout.read_labelled(self._checked(X), y)
         if len(held) < MIN_ROWS:
             raise InputError(f"too few validation rows: {len(held)} have a label, and at least {MIN_ROWS} are needed")
@@ -163,7 +172,7 @@ class BoostClean(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"scoring is {self.scoring!r}: give 'auto', 'accuracy' or 'auc'")
 
 
-def _reported(index: Index, metric: Metric, shares: Mapping[int, float]) -> Gain:
+def _reported(index: PredictionIndex, metric: Metric, shares: Mapping[int, float]) -> Gain:
     """The gain on the rows kept from selection: over a constant prediction, if the uncleaned model cannot train."""
     cleaned, labels = vote(index.probabilities, shares)[index.report], index.labels[index.report]
     if UNCLEANED in index.probabilities:

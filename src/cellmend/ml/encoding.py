@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from cellmend.ml.dataset import Dataset
 from cellmend.ml.fields import Texts
-from cellmend.ml.sheet import Sheet
 from cellmend.table import Bools, Floats, Ints
 
 # Indicator columns for one text column. More keep rarer categories, and slow every training.
@@ -59,8 +59,8 @@ class Encoder:
     positive: bool
 
     @classmethod
-    def learn(cls, sheet: Sheet, positive: bool = False, limit: int = MAX_TERMS) -> Self:
-        numbers = _numbers(sheet)
+    def learn(cls, data: Dataset, positive: bool = False, limit: int = MAX_TERMS) -> Self:
+        numbers = _numbers(data)
         blank = np.isnan(numbers)
         fill = np.array(
             [np.median(cells[~gap]) if not gap.all() else 0 for cells, gap in zip(numbers.T, blank.T, strict=True)]
@@ -70,20 +70,20 @@ class Encoder:
         # A constant column's deviation can round to above zero, and that of tiny numbers to zero.
         deviation = filled.std(axis=0)
         scale = np.where((np.ptp(filled, axis=0) > 0) & (deviation > 0), deviation, 1)
-        terms = tuple(Terms.learn(sheet.texts[:, position], limit) for position in sheet.layout.where(numeric=False))
+        terms = tuple(Terms.learn(data.texts[:, position], limit) for position in data.layout.where(numeric=False))
         return cls(fill, origin, scale, np.flatnonzero(blank.any(axis=0)), terms, positive)
 
-    def __call__(self, sheet: Sheet) -> Floats:
-        numbers = _numbers(sheet)
+    def __call__(self, data: Dataset) -> Floats:
+        numbers = _numbers(data)
         blank = np.isnan(numbers)
         scaled = (np.where(blank, self.fill, numbers) - self.origin) / self.scale
         blocks = [scaled.clip(0 if self.positive else -LARGEST, LARGEST), blank[:, self.gaps]]
-        for terms, position in zip(self.terms, sheet.layout.where(numeric=False), strict=True):
-            blocks.append(terms(sheet.texts[:, position]))
+        for terms, position in zip(self.terms, data.layout.where(numeric=False), strict=True):
+            blocks.append(terms(data.texts[:, position]))
         matrix = np.hstack(blocks, dtype=np.float32)
         # A table of identifiers alone has no term, and classifiers refuse a matrix with no column.
-        return matrix if matrix.shape[1] else np.zeros((len(sheet), 1), dtype=np.float32)
+        return matrix if matrix.shape[1] else np.zeros((len(data), 1), dtype=np.float32)
 
 
-def _numbers(sheet: Sheet) -> Floats:
-    return sheet.numbers[:, sheet.layout.where(numeric=True)].clip(-LARGEST, LARGEST)
+def _numbers(data: Dataset) -> Floats:
+    return data.numbers[:, data.layout.where(numeric=True)].clip(-LARGEST, LARGEST)

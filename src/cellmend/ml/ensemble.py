@@ -7,12 +7,12 @@ from typing import Self
 from joblib import parallel_config
 
 from cellmend.ml.boosting import vote
+from cellmend.ml.dataset import Dataset
 from cellmend.ml.detectors import Flagged, Predicate
 from cellmend.ml.learner import Learner, Trained
 from cellmend.ml.library import Detected
 from cellmend.ml.recipes import Recipe
 from cellmend.ml.scoring import tempered
-from cellmend.ml.sheet import Sheet
 from cellmend.ml.threads import in_threads
 from cellmend.ml.trials import sharing_a_training
 from cellmend.table import Floats
@@ -50,8 +50,8 @@ class Ensemble:
         predicates = {name: predicate for name, predicate in detected.predicates.items() if name in used}
         return cls(predicates, members, shares, power)
 
-    def probabilities(self, sheet: Sheet) -> Floats:
-        rows = Flagged.by(self.predicates, sheet)
+    def probabilities(self, data: Dataset) -> Floats:
+        rows = Flagged.by(self.predicates, data)
         each = {
             number: trained.probabilities(recipe.apply(rows, "prediction"))
             for number, (recipe, trained) in self.members.items()

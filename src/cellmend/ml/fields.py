@@ -1,6 +1,8 @@
-"""What a column holds (numbers, dates, addresses or other text), and how its cells are read as that."""
+"""What a column holds (numbers, dates, addresses or other text), and its cells as the engine's types read them."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -8,8 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cellmend.profile.numbers import parse
 from cellmend.table import Bools, Floats
+from cellmend.types import infer_type, sample_column
+from cellmend.types.dates import DateType
+from cellmend.types.numbers import LEAST_NUMBERS, NumberType
+from cellmend.types.numerals import floats
 from cellmend.types.placeholders import NULL, WORD, placeholder
 
 Texts = NDArray[np.object_]
@@ -17,71 +22,63 @@ Texts = NDArray[np.object_]
 # Placeholders among numbers, but among words usually an answer.
 ANSWERS = ("none", "x")
 BLANKS = ("", "inf", "-inf")
-DATE_FORMATS = ("ISO8601", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%y", "%d %b %Y", "%b %d, %Y")
 ADDRESS = re.compile(
     r"\s*(\d+\w?\s.*\b(st|street|ave|avenue|rd|road|blvd|boulevard|dr|drive|ln|lane|way|ct|court|pl|place|hwy|highway"
     r"|pkwy|parkway|sq|square|terrace|circle|trail)\b|p\.?\s?o\.?\s?box\s\d)",
     re.IGNORECASE,
 )
-DECORATION = re.compile(r"^\s*[$€£]?\s*|\s*[%€]?\s*$")
-# The share of filled cells that must parse for a column to have a type. Lower tolerates dirtier columns, but reads
-# more columns of mixed codes as numbers.
-TYPED_SHARE = 0.7
-TYPING_ROWS = 2000
-EPOCH = pd.Timestamp(0, tz="UTC").as_unit("s")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
+    """`type` reads the texts of a column of numbers or dates."""
+
     name: str
     kind: Literal["number", "date", "address", "text"]
-    # A number's decimal mark, or a date's format.
-    form: str = ""
+    type: NumberType | DateType | None = None
 
     @classmethod
     def infer(cls, name: str, cells: "pd.Series[Any]") -> Self:
         # Booleans are text, as that is how they arrive once a blank has made their column one of objects.
         if pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells):
-            return cls(name, "number", ".")
+            return cls(name, "number", NumberType.declared())
         if pd.api.types.is_datetime64_any_dtype(cells):
-            return cls(name, "date", "ISO8601")
-        texts = as_texts(cells.dropna())
-        texts = texts[:: 1 + len(texts) // TYPING_ROWS]
-        codes, texts = pd.factorize(texts)
-        counts = np.bincount(codes) * ~is_placeholder(texts) * [text.lower() not in ANSWERS for text in texts]
+            return cls(name, "date", DateType.declared())
+        counts = dict(Counter(as_texts(cells).tolist()).most_common())
+        sample = sample_column(name, list(counts), list(counts.values()))
+        inferred = infer_type(sample)
+        if isinstance(inferred, NumberType | DateType):
+            return cls(name, "number" if isinstance(inferred, NumberType) else "date", inferred.surveyed(counts, ()))
 
-        def share(parsed: Bools) -> float:
-            return float(counts[parsed].sum() / max(counts.sum(), 1))
+        def prevail(texts: Bools) -> bool:
+            return bool(np.dot(texts, sample.counts) >= LEAST_NUMBERS * max(sample.rows, 1))
 
-        marks = {mark: share(np.isfinite(_numbers(texts, mark))) for mark in ".,"}
-        if marks[mark := max(marks, key=marks.__getitem__)] >= TYPED_SHARE:
-            return cls(name, "number", mark)
-        if share(is_address(texts)) >= TYPED_SHARE:
-            return cls(name, "address")
-        if share(np.array([bool(re.search(r"\d\d", text)) for text in texts], dtype=bool)) >= TYPED_SHARE:
-            forms = {form: share(np.isfinite(_days(texts, form))) for form in DATE_FORMATS}
-            if forms[form := max(forms, key=forms.__getitem__)] >= TYPED_SHARE:
-                return cls(name, "date", form)
-        return cls(name, "text")
+        # Years, codes and flags are no quantities to the engine, but a classifier can use their order.
+        if prevail(np.isfinite(floats(sample.texts))):
+            return cls(name, "number", NumberType.declared())
+        return cls(name, "address" if prevail(is_address(sample.texts)) else "text")
 
     @property
     def numeric(self) -> bool:
-        return self.kind in ("number", "date")
+        return self.type is not None
 
     def read(self, cells: "pd.Series[Any]") -> tuple[Floats, Texts]:
         """Each cell as a number (dates count days) or else as text. A blank is NaN and ""."""
-        if not self.numeric:
+        if self.type is None:
             return np.full(len(cells), np.nan), as_texts(cells)
         texts = np.full(len(cells), "", dtype=object)
         if pd.api.types.is_datetime64_any_dtype(cells):
-            return _days(cells, "ISO8601"), texts
+            return _days(cells), texts
         if pd.api.types.is_numeric_dtype(cells):
             numbers = cells.to_numpy(dtype=float, na_value=np.nan)
             texts[np.isinf(numbers)] = "inf"
         else:
             texts = as_texts(cells)
             codes, distinct = pd.factorize(texts)
-            numbers = (_numbers if self.kind == "number" else _days)(distinct, self.form)[codes]
+            bare = [text.strip() for text in distinct]
+            numbers = (_numbers(bare, self.type) if isinstance(self.type, NumberType) else _dates(bare, self.type))[
+                codes
+            ]
         parsed = np.isfinite(numbers)
         return np.where(parsed, numbers, np.nan), np.where(parsed, "", texts)
 
@@ -92,14 +89,13 @@ class Field:
         return pd.Series(numbers if self.numeric else np.where(texts == "", np.nan, texts), name=self.name)
 
     def spell(self, numbers: Floats, texts: Texts) -> Texts:
-        """The inverse of `read`, but for how the numbers were spelt."""
+        """The inverse of `read`, but for the form of the numbers and dates."""
         if not self.numeric:
             return texts
         cells = self.typed(numbers, texts)
         if self.kind == "date":
-            iso = self.form == "ISO8601"
-            cells = cells.dt.strftime("%Y-%m-%d %H:%M:%S" if iso else self.form).str.removesuffix(" 00:00:00")
-        elif self.form == ",":
+            cells = cells.dt.strftime("%Y-%m-%d %H:%M:%S").str.removesuffix(" 00:00:00")
+        elif isinstance(self.type, NumberType) and self.type.survey.mark == ",":
             cells = pd.Series(as_texts(cells)).str.replace(".", ",")
         return np.where(np.isnan(numbers), texts, as_texts(cells))
 
@@ -121,17 +117,24 @@ def is_placeholder(texts: Texts) -> Bools:
     return np.array(found, dtype=bool)[codes]
 
 
-def is_address(texts: Texts) -> Bools:
+def is_address(texts: Iterable[str]) -> Bools:
     return np.array([ADDRESS.match(text) is not None for text in texts], dtype=bool)
 
 
-def _numbers(texts: Texts, mark: str) -> Floats:
-    numbers = parse(texts.tolist(), mark)
-    rest = np.isnan(numbers)
-    numbers[rest] = parse([DECORATION.sub("", text) for text in texts[rest]], mark)
+def _numbers(texts: list[str], kind: NumberType) -> Floats:
+    """Plain figures are read in bulk, which leaves few texts to be read one by one."""
+    numbers = floats(texts, kind.survey.mark)
+    for at in np.flatnonzero(np.isnan(numbers)).tolist():
+        if (amount := kind.value(texts[at])) is not None:
+            numbers[at] = float(amount)
     return numbers
 
 
-def _days(cells: "Texts | pd.Series[Any]", form: str) -> Floats:
-    moments = pd.to_datetime(pd.Series(cells), format=form, errors="coerce", utc=True)
-    return ((moments - EPOCH) / pd.Timedelta(days=1)).to_numpy(dtype=float)
+def _dates(texts: list[str], kind: DateType) -> Floats:
+    """A date that reads in two ways takes the first: a classifier loses less by that than by a blank."""
+    return _days(pd.Series([next((parse.meaning for parse in kind.read(text)), None) for text in texts], dtype=object))
+
+
+def _days(moments: "pd.Series[Any]") -> Floats:
+    since = pd.to_datetime(moments, errors="coerce", utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
+    return (since / pd.Timedelta(days=1)).to_numpy(dtype=float)

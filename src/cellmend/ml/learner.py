@@ -1,4 +1,4 @@
-"""The user's classifier, pipeline or `train(X, y)` function, as something that trains on a sheet."""
+"""The user's classifier, pipeline or `train(X, y)` function, as something that trains on a dataset."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -13,8 +13,8 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 from sklearn.utils import get_tags
 
 from cellmend.errors import InputError
+from cellmend.ml.dataset import UNKNOWN, Dataset
 from cellmend.ml.encoding import Encoder
-from cellmend.ml.sheet import UNKNOWN, Sheet
 from cellmend.table import Floats
 
 READS_FRAMES = (ColumnTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder)
@@ -27,24 +27,24 @@ class Trained:
     # The classes that it scores, in its own order, as positions in the layout's.
     seen: tuple[int, ...]
 
-    def probabilities(self, sheet: Sheet) -> Floats:
+    def probabilities(self, data: Dataset) -> Floats:
         """By row and class. A row that a prediction repair has labelled gets that label."""
-        features = self.encoder(sheet) if self.encoder else sheet.frame()
-        certain = np.eye(len(sheet.layout.classes), dtype=np.float32)
-        result = np.zeros((len(sheet), len(certain)))
+        features = self.encoder(data) if self.encoder else data.frame()
+        certain = np.eye(len(data.layout.classes), dtype=np.float32)
+        result = np.zeros((len(data), len(certain)))
         if hasattr(self.model, "predict_proba"):
             result[:, self.seen] = self.model.predict_proba(features)
         elif hasattr(self.model, "decision_function"):
             scores = np.asarray(self.model.decision_function(features), dtype=float)
             result[:, self.seen] = softmax(np.column_stack([-scores, scores]) if scores.ndim == 1 else scores, axis=1)
         else:
-            codes = sheet.layout.codes(getattr(self.model, "predict", self.model)(features))
+            codes = data.layout.codes(getattr(self.model, "predict", self.model)(features))
             if (codes == UNKNOWN).any():
                 raise InputError("the model predicted a label that is not one of the target's classes")
             result[:] = certain[codes]
         if not np.isfinite(result).all():
             raise InputError("the model gave a probability that is not a number")
-        return np.where((sheet.labels == UNKNOWN)[:, None], result, certain[sheet.labels])
+        return np.where((data.labels == UNKNOWN)[:, None], result, certain[data.labels])
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,19 +70,19 @@ class Learner:
             parts = list(settings.values())
         return cls(estimator, not any(isinstance(part, READS_FRAMES) for part in parts) if encode is None else encode)
 
-    def train(self, sheet: Sheet) -> Trained:
-        sheet = sheet.take(np.flatnonzero(sheet.labels != UNKNOWN))
-        seen = tuple(np.unique(sheet.labels))
+    def train(self, data: Dataset) -> Trained:
+        data = data.take(np.flatnonzero(data.labels != UNKNOWN))
+        seen = tuple(np.unique(data.labels))
         if len(seen) < 2:
             raise InputError("its training rows hold fewer than two classes")
-        encoder = Encoder.learn(sheet, self._needs_positive()) if self.encode else None
-        features, labels = encoder(sheet) if encoder else sheet.frame(), sheet.layout.classes[sheet.labels]
+        encoder = Encoder.learn(data, self._needs_positive()) if self.encode else None
+        features, labels = encoder(data) if encoder else data.frame(), data.layout.classes[data.labels]
         if hasattr(self.estimator, "fit"):
             model = clone(self.estimator, safe=False)
             model.fit(features, labels)
         else:
             model = self.estimator(features, labels)
-        if hasattr(model, "classes_") and UNKNOWN not in (listed := sheet.layout.codes(model.classes_)):
+        if hasattr(model, "classes_") and UNKNOWN not in (listed := data.layout.codes(model.classes_)):
             seen = tuple(listed)
         return Trained(model, encoder, seen)
 

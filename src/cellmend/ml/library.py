@@ -6,17 +6,17 @@ from typing import Self
 
 from cellmend.errors import InputError
 from cellmend.ml import custom
-from cellmend.ml.detectors import DETECTORS, Detector, Flagged, Found, Predicate
+from cellmend.ml.dataset import Dataset
+from cellmend.ml.detectors import DETECTORS, Detection, DetectorGenerator, Flagged, Predicate
 from cellmend.ml.plan import Failure
 from cellmend.ml.repairs import REPAIRS, Repair
-from cellmend.ml.sheet import Sheet
 from cellmend.ml.threads import in_threads
 from cellmend.table import Ints, public_names
 
 
 @dataclass(frozen=True)
 class Library:
-    detectors: Mapping[str, Detector]
+    detectors: Mapping[str, DetectorGenerator]
     repairs: Mapping[str, Repair]
     added: frozenset[str]
 
@@ -28,7 +28,7 @@ class Library:
         repairs: Sequence[custom.Function] = (),
         skip: Sequence[str] = (),
     ) -> Self:
-        parts: list[Detector | Repair] = [*DETECTORS, *REPAIRS]
+        parts: list[DetectorGenerator | Repair] = [*DETECTORS, *REPAIRS]
         built_in = [part.name for part in parts]
         if unknown := sorted(set(skip) - set(built_in)):
             raise InputError(f"cannot skip '{unknown[0]}': give a list of names from {', '.join(built_in)}")
@@ -41,22 +41,25 @@ class Library:
         parts = [wrap(name, function) for name, (wrap, function) in zip(names, added, strict=True)] + parts
         parts = [part for part in parts if part.name not in skip]
         return cls(
-            {part.name: part for part in parts if isinstance(part, Detector)},
+            {part.name: part for part in parts if isinstance(part, DetectorGenerator)},
             {part.name: part for part in parts if isinstance(part, Repair)},
             frozenset(names),
         )
 
-    def fit(self, sheet: Sheet, seed: int, n_jobs: int | None) -> "Detected":
+    def fit(self, data: Dataset, seed: int, n_jobs: int | None) -> "Detected":
+        """Detectors with the same `fit` share one predicate."""
         # The slowest detectors are last in the library, and start first.
-        done = in_threads(lambda each: _detect(each, sheet, seed), list(self.detectors.values())[::-1], n_jobs)
-        outcomes = dict(zip(self.detectors, reversed(done), strict=True))
+        distinct = list({each.fit: each for each in [*self.detectors.values()][::-1]}.values())
+        done = in_threads(lambda each: _detect(each, data, seed), distinct, n_jobs)
+        by_fit = {each.fit: outcome for each, outcome in zip(distinct, done, strict=True)}
+        outcomes = {name: by_fit[each.fit] for name, each in self.detectors.items()}
         fitted = {name: outcome for name, outcome in outcomes.items() if not isinstance(outcome, Failure)}
         return Detected(
             {name: predicate for name, (predicate, _, _) in fitted.items()},
-            Flagged(sheet, {name: found for name, (_, found, _) in fitted.items()}),
-            Flagged(sheet.unlabelled(), {name: found for name, (_, _, found) in fitted.items()}),
+            Flagged(data, {name: found.part(name) for name, (_, found, _) in fitted.items()}),
+            Flagged(data.unlabelled(), {name: found.part(name) for name, (_, _, found) in fitted.items()}),
             frozenset(name for name in fitted if self.detectors[name].reads_labels),
-            tuple(outcome for outcome in outcomes.values() if isinstance(outcome, Failure)),
+            tuple(outcome for outcome in reversed(done) if isinstance(outcome, Failure)),
         )
 
 
@@ -71,16 +74,16 @@ class Detected:
     failures: tuple[Failure, ...]
 
     def training(self, rows: Ints) -> Flagged:
-        """These rows to train on. Predicates that read labels run again, so that the other rows' labels have no say."""
+        """These rows to train on. Predicates that read labels run again, without the other rows' labels."""
         part = self.labelled.take(rows)
-        again = {name: self.predicates[name](part.sheet) for name in self.reading_labels}
-        return Flagged(part.sheet, {**part.found, **again})
+        again = {name: self.predicates[name](part.data) for name in self.reading_labels}
+        return Flagged(part.data, {**part.found, **again})
 
 
-def _detect(detector: Detector, sheet: Sheet, seed: int) -> tuple[Predicate, Found, Found] | Failure:
+def _detect(detector: DetectorGenerator, data: Dataset, seed: int) -> tuple[Predicate, Detection, Detection] | Failure:
     try:
-        predicate = detector.fit(sheet, seed)
-        found = predicate(sheet)
-        return predicate, found, predicate(sheet.unlabelled()) if detector.reads_labels else found
+        predicate = detector.fit(data, seed)
+        found = predicate(data)
+        return predicate, found, predicate(data.unlabelled()) if detector.reads_labels else found
     except Exception as error:
         return Failure.of(f"detector {detector.name}", error)

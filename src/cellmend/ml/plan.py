@@ -54,25 +54,37 @@ class Plan:
     failures: tuple[Failure, ...]
 
     def __str__(self) -> str:
-        metric = METRIC_NAMES[self.metric]
+        figure = (
+            f"{self.gain} of {METRIC_NAMES[self.metric]}, on {self.report_rows:,} rows that did not choose the plan."
+        )
+        return "\n".join([*[f"Held-out gain: {figure}"] * bool(self.choices), self.verdict(self.gain), *self.details()])
+
+    def is_advised(self, gain: Gain) -> bool:
+        """Whether to use the plan, given its gain on some held-out rows."""
+        return bool(self.choices) and gain.points > 0
+
+    def verdict(self, gain: Gain) -> str:
+        if not self.candidates:
+            return "No cleaning: there was no candidate to try."
+        if not self.choices:
+            return f"No cleaning: none of {self.candidates} candidates beat the uncleaned model by more than noise."
+        if not self.is_advised(gain):
+            return "Do not use the plan: on those rows it did no better than no cleaning."
+        if gain.low <= 0:
+            return "Use the plan, but do not count on the gain: on this many rows it could be chance."
+        return "Use the plan: it beats no cleaning by more than chance."
+
+    def details(self) -> list[str]:
+        """Each condition once, with its repairs and the share of the vote that makes each. Then what was left out."""
+        shares: dict[str, dict[str, float]] = {}
+        for choice in self.choices:
+            for condition, _, repair in (step.rpartition(": ") for step in dict.fromkeys(choice.steps)):
+                repairs = shares.setdefault(condition, {})
+                repairs[repair] = repairs.get(repair, 0) + choice.weight
         lines = []
-        for number, choice in enumerate(self.choices, 1):
-            steps = ";\n   ".join(choice.steps)
-            lines.append(f"{number}. {steps}, {choice.gain}, {choice.weight:.0%} of the vote")
-        if self.choices:
-            if (rest := 1 - sum(choice.weight for choice in self.choices)) > 1e-9:
-                lines.append(f"The uncleaned model keeps {rest:.0%} of the vote.")
-            lines.append(
-                f"In all: {self.gain} of {metric}, on {self.report_rows:,} rows that had no say in the choice."
-            )
-            if self.gain.low <= 0:
-                lines.append("Those rows do not confirm the gain that the plan showed on the rows that chose it.")
-        elif self.candidates:
-            lines.append(
-                f"No cleaning: none of {self.candidates} candidates beat the uncleaned model by more than noise."
-            )
-        else:
-            lines.append("No cleaning: there was no candidate to try.")
+        for number, (condition, repairs) in enumerate(shares.items(), 1):
+            said = (repair + f" ({share:.0%} of the vote)" * (round(share, 2) < 1) for repair, share in repairs.items())
+            lines.append(f"{number}. {condition}: {', or '.join(said)}")
         if self.blank_targets:
             lines.append(f"Rows left out for a blank target: {self.blank_targets:,}.")
         by_error: dict[str, list[str]] = {}
@@ -80,4 +92,4 @@ class Plan:
             by_error.setdefault(failure.error, []).append(failure.name)
         for error, (name, *others) in by_error.items():
             lines.append(f"Skipped ({name}){f' and {len(others)} more' if others else ''}: {error}")
-        return "\n".join(lines)
+        return lines

@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from cellmend.ml.detectors import Detector, Flagged, Found
+from cellmend.ml.dataset import UNKNOWN, Dataset
+from cellmend.ml.detectors import Detection, DetectorGenerator, Flagged
 from cellmend.ml.repairs import Mend, Repair, Stage
-from cellmend.ml.sheet import UNKNOWN, Sheet
 from cellmend.table import Bools
 
 # Columns named in a sentence before the rest are only counted.
@@ -17,10 +17,10 @@ NAMED = 3
 
 
 @dataclass(frozen=True)
-class Step:
+class RepairStep:
     """`column` is a position, or None for all. `late` leaves the training rows alone: a prediction repair only."""
 
-    detectors: tuple[Detector, ...]
+    detectors: tuple[DetectorGenerator, ...]
     repair: Repair
     column: int | None = None
     late: bool = False
@@ -28,25 +28,25 @@ class Step:
     def runs_in(self, stage: Stage) -> bool:
         return ("prediction" if self.late else self.repair.stage) in (stage, "both")
 
-    def found(self, rows: Flagged, mended: Bools) -> Found:
+    def found(self, rows: Flagged, mended: Bools) -> Detection:
         """Predicates judge the rows as they came, as in the paper. A cell that is already mended stays so."""
         flags = np.any([rows.found[detector.name].flags for detector in self.detectors], axis=0)
         flags[:, :-1] &= ~mended
         if self.column is not None:
             flags &= np.arange(flags.shape[1]) == self.column
-        return Found(flags, rows.found[self.detectors[0].name].suggested)
+        return Detection(flags, rows.found[self.detectors[0].name].suggested)
 
     def describe(self, rows: Flagged, flags: Bools) -> str:
         """For example "insulin = 0 in 49% of rows: median"."""
-        layout = rows.sheet.layout
+        layout = rows.data.layout
         columns = np.flatnonzero(flags.any(axis=0))
         names = [[*layout.names, layout.target][position] for position in columns]
         if len(names) > NAMED + 1:
             names[NAMED:] = [f"one of {len(names) - NAMED} more"]
         firing = [detector.says for detector in self.detectors if (rows.found[detector.name].flags & flags).any()]
-        condition = f"{_either(names)} is {_either(firing)}"
+        condition = f"{_either(names)} is {_either(list(dict.fromkeys(firing)))}"
         if len(columns) == 1 and columns[0] < len(layout.fields):
-            values = set(rows.sheet.take(np.flatnonzero(flags.any(axis=1))).spell(columns[0]))
+            values = set(rows.data.take(np.flatnonzero(flags.any(axis=1))).spell(columns[0]))
             if len(values) == 1 and (value := values.pop().strip()):
                 condition = f"{names[0]} = {value if value.isprintable() else repr(value)}"
         share = 100 * flags.any(axis=1).mean()
@@ -60,7 +60,7 @@ class Step:
 class Recipe:
     """Steps fitted to the training rows. Recipes with the same `training` digest share one trained classifier."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[RepairStep, ...]
     mends: tuple[Mend, ...]
     words: tuple[str, ...]
     # Digests of what it does to the training rows at each stage, and the shares of them that it changes and discards.
@@ -70,19 +70,19 @@ class Recipe:
     discarded: float
 
     @classmethod
-    def fit(cls, steps: Sequence[Step], rows: Flagged) -> Self:
-        sheet = trained = rows.sheet
-        predicted = hidden = sheet.unlabelled()
+    def fit(cls, steps: Sequence[RepairStep], rows: Flagged) -> Self:
+        data = trained = rows.data
+        predicted = hidden = data.unlabelled()
         mends, words = [], []
         for step in steps:
-            found = step.found(rows, trained.differs(sheet))
+            found = step.found(rows, trained.differs(data))
             mends.append(mend := step.repair.fit(trained, found))
             if not found.flags.any():
                 continue
             words.append(step.describe(rows, found.flags))
             trained = mend(trained, found) if step.runs_in("training") else trained
             predicted = mend(predicted, found) if step.runs_in("prediction") else predicted
-        training, changed = _changes(sheet, trained)
+        training, changed = _changes(data, trained)
         prediction, changed_late = _changes(hidden, predicted)
         share, discarded = float((changed | changed_late).mean()), float((trained.labels == UNKNOWN).mean())
         return cls(tuple(steps), tuple(mends), tuple(words), training, prediction, share, discarded)
@@ -91,15 +91,15 @@ class Recipe:
     def name(self) -> str:
         return "; ".join(self.words) or "no cleaning"
 
-    def apply(self, rows: Flagged, stage: Stage) -> Sheet:
-        sheet = rows.sheet
+    def apply(self, rows: Flagged, stage: Stage) -> Dataset:
+        data = rows.data
         for step, mend in zip(self.steps, self.mends, strict=True):
-            if step.runs_in(stage) and (found := step.found(rows, sheet.differs(rows.sheet))).flags.any():
-                sheet = mend(sheet, found)
-        return sheet
+            if step.runs_in(stage) and (found := step.found(rows, data.differs(rows.data))).flags.any():
+                data = mend(data, found)
+        return data
 
 
-def _changes(before: Sheet, after: Sheet) -> tuple[bytes, Bools]:
+def _changes(before: Dataset, after: Dataset) -> tuple[bytes, Bools]:
     cells = after.differs(before)
     digest = blake2b(np.flatnonzero(cells).tobytes() + after.numbers[cells].tobytes() + after.labels.tobytes())
     digest.update(ascii(after.texts[cells].tolist()).encode())

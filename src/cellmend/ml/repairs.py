@@ -8,13 +8,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from cellmend.ml.detectors import Found
+from cellmend.ml.dataset import UNKNOWN, Dataset
+from cellmend.ml.detectors import Detection
 from cellmend.ml.fields import Texts
 from cellmend.ml.imputation import Imputer
-from cellmend.ml.sheet import UNKNOWN, Sheet
 from cellmend.table import Floats
 
-Mend = Callable[[Sheet, Found], Sheet]
+Mend = Callable[[Dataset, Detection], Dataset]
 # The paper's data repairs run on training rows, and its prediction repairs on rows to predict.
 Stage = Literal["training", "prediction", "both"]
 
@@ -23,32 +23,32 @@ Stage = Literal["training", "prediction", "both"]
 class Repair:
     name: str
     says: str
-    fit: Callable[[Sheet, Found], Mend]
+    fit: Callable[[Dataset, Detection], Mend]
     stage: Stage = "both"
 
 
-def as_it_is(mend: Mend, sheet: Sheet, found: Found) -> Mend:
+def as_it_is(mend: Mend, data: Dataset, found: Detection) -> Mend:
     """Fit a repair that has nothing to learn."""
     return mend
 
 
-def _fit_fill(statistic: Callable[[Floats], float], sheet: Sheet, found: Found) -> Mend:
+def _fit_fill(statistic: Callable[[Floats], float], data: Dataset, found: Detection) -> Mend:
     """Text has no mean or median, so it always takes its mode."""
     flags = found.flags[:, :-1]
     numbers, texts = np.full(flags.shape[1], np.nan), np.full(flags.shape[1], "", dtype=object)
     for position in range(flags.shape[1]):
-        if sheet.layout.fields[position].numeric:
-            if len(cells := _trusted(sheet, found, position)):
+        if data.layout.fields[position].numeric:
+            if len(cells := _trusted(data, found, position)):
                 numbers[position] = statistic(cells)
         else:
-            codes, distinct = pd.factorize(sheet.texts[:, position])
+            codes, distinct = pd.factorize(data.texts[:, position])
             counts = np.bincount(codes, ~flags[:, position]) * (distinct != "")
             texts[position] = distinct[counts.argmax()] if counts.any() else ""
     return partial(_fill, numbers, texts)
 
 
-def _fill(numbers: Floats, texts: Texts, sheet: Sheet, found: Found) -> Sheet:
-    return sheet.put(found.flags[:, :-1], numbers, texts)
+def _fill(numbers: Floats, texts: Texts, data: Dataset, found: Detection) -> Dataset:
+    return data.put(found.flags[:, :-1], numbers, texts)
 
 
 def _mode(numbers: Floats) -> float:
@@ -56,43 +56,43 @@ def _mode(numbers: Floats) -> float:
     return float(values[counts.argmax()])
 
 
-def _fit_clip(sheet: Sheet, found: Found) -> Mend:
-    columns = (_trusted(sheet, found, position) for position in range(len(sheet.layout.fields)))
+def _fit_clip(data: Dataset, found: Detection) -> Mend:
+    columns = (_trusted(data, found, position) for position in range(len(data.layout.fields)))
     return partial(_clip, np.array([(c.min(), c.max()) if len(c) else (-np.inf, np.inf) for c in columns]).T)
 
 
-def _clip(bounds: Floats, sheet: Sheet, found: Found) -> Sheet:
-    return sheet.put(found.flags[:, :-1], sheet.numbers.clip(*bounds), sheet.texts)
+def _clip(bounds: Floats, data: Dataset, found: Detection) -> Dataset:
+    return data.put(found.flags[:, :-1], data.numbers.clip(*bounds), data.texts)
 
 
-def _fit_predicted(sheet: Sheet, found: Found) -> Mend:
-    return partial(_predicted, Imputer.fit(sheet, found.flags[:, :-1]))
+def _fit_predicted(data: Dataset, found: Detection) -> Mend:
+    return partial(_predicted, Imputer.fit(data, found.flags[:, :-1]))
 
 
-def _predicted(imputer: Imputer, sheet: Sheet, found: Found) -> Sheet:
-    return imputer(sheet, found.flags[:, :-1])
+def _predicted(imputer: Imputer, data: Dataset, found: Detection) -> Dataset:
+    return imputer(data, found.flags[:, :-1])
 
 
-def _blank(sheet: Sheet, found: Found) -> Sheet:
-    return sheet.put(found.flags[:, :-1], np.nan, "")
+def _blank(data: Dataset, found: Detection) -> Dataset:
+    return data.put(found.flags[:, :-1], np.nan, "")
 
 
-def _suggested(sheet: Sheet, found: Found) -> Sheet:
+def _suggested(data: Dataset, found: Detection) -> Dataset:
     assert found.suggested is not None
-    mended = sheet.put(found.flags[:, :-1], found.suggested.numbers, found.suggested.texts)
-    return replace(mended, labels=np.where(found.flags[:, -1], found.suggested.labels, sheet.labels))
+    mended = data.put(found.flags[:, :-1], found.suggested.numbers, found.suggested.texts)
+    return replace(mended, labels=np.where(found.flags[:, -1], found.suggested.labels, data.labels))
 
 
-def _fit_default(sheet: Sheet, found: Found) -> Mend:
-    return partial(_relabel, int(_mode(sheet.labels[sheet.labels != UNKNOWN].astype(float))))
+def _fit_default(data: Dataset, found: Detection) -> Mend:
+    return partial(_relabel, int(_mode(data.labels[data.labels != UNKNOWN].astype(float))))
 
 
-def _relabel(label: int, sheet: Sheet, found: Found) -> Sheet:
-    return replace(sheet, labels=np.where(found.flags.any(axis=1), label, sheet.labels))
+def _relabel(label: int, data: Dataset, found: Detection) -> Dataset:
+    return replace(data, labels=np.where(found.flags.any(axis=1), label, data.labels))
 
 
-def _trusted(sheet: Sheet, found: Found, position: int) -> Floats:
-    cells = sheet.numbers[:, position]
+def _trusted(data: Dataset, found: Detection, position: int) -> Floats:
+    cells = data.numbers[:, position]
     return cells[~found.flags[:, position] & ~np.isnan(cells)]
 
 

@@ -13,7 +13,7 @@ from cellmend.table import PREDICTIONS, Table
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """`seen` holds a hash of each training row. Such a row was counted, so it must not vouch for its own values."""
+    """`seen` holds a hash of each training row. Such a row is left out of the counts that judge it."""
 
     model: engine.FastModel
     seen: "pd.Index[int]"

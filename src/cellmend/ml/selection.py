@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from statistics import NormalDist
 
 from cellmend.ml.boosting import boost, vote
-from cellmend.ml.candidates import Candidates
+from cellmend.ml.candidates import CandidateRecipes
 from cellmend.ml.plan import Metric
 from cellmend.ml.scoring import best_power, losses_for, score, skill, standard_errors
-from cellmend.ml.trials import Index
+from cellmend.ml.trials import PredictionIndex
 from cellmend.table import Floats
 
 UNCLEANED = 0
@@ -16,11 +16,11 @@ UNCLEANED = 0
 AHEAD = 1.0
 # It must also remove this share of the loss. Averaging forests removes less, with no cleaning at all.
 LEAST_GAIN = 0.005
-# The chance that luck lets any searched candidate through, which is shared between them.
-SEARCH_LUCK = 0.05
+# The probability that any searched candidate is admitted by chance, which is shared between them.
+SIGNIFICANCE = 0.05
 # Standard errors by which the ensemble must beat guessing. Where the columns say nothing about the target, one model
-# beats another only by luck or by being less erratic.
-SKILLED = 3.0
+# beats another only by chance or by being less erratic.
+LEAST_SKILL = 3.0
 # Later rounds favour whatever errs differently, which is often just a worse classifier. So nothing votes whose loss is
 # over this multiple of the best, nor a searched candidate that is over this many standard errors behind it.
 WORSE, BEHIND = 1.1, 1.0
@@ -28,7 +28,7 @@ WORSE, BEHIND = 1.1, 1.0
 LEAST_SHARE = 0.01
 
 
-def select(index: Index, candidates: Candidates, metric: Metric, rounds: int) -> dict[int, float]:
+def select(index: PredictionIndex, candidates: CandidateRecipes, metric: Metric, rounds: int) -> dict[int, float]:
     """Each chosen candidate's share of the vote. The rows kept for the report are not read."""
     labels = index.labels[~index.report]
     held = {number: probabilities[~index.report] for number, probabilities in index.probabilities.items()}
@@ -49,13 +49,13 @@ def select(index: Index, candidates: Candidates, metric: Metric, rounds: int) ->
     gains = loss[UNCLEANED] - losses_for(metric, voted, labels)
     ahead = standard_errors(gains) > AHEAD and gains.sum() > LEAST_GAIN * loss[UNCLEANED].sum()
     higher = score(metric, voted, labels) > score(metric, held[UNCLEANED], labels)
-    proven = ahead and higher and any(map(contributes, shares)) and skill(voted, labels) > SKILLED
+    proven = ahead and higher and any(map(contributes, shares)) and skill(voted, labels) > LEAST_SKILL
     return shares if proven else {UNCLEANED: 1.0}
 
 
 def _voters(loss: Mapping[int, Floats], careful: int, tried: int) -> list[int]:
     """The candidates that boosting may choose from, best first."""
-    needed = NormalDist().inv_cdf(1 - SEARCH_LUCK / tried)
+    needed = NormalDist().inv_cdf(1 - SIGNIFICANCE / tried)
 
     def admitted(number: int) -> bool:
         return number <= careful or UNCLEANED not in loss or standard_errors(loss[UNCLEANED] - loss[number]) > needed
@@ -70,7 +70,7 @@ def _voters(loss: Mapping[int, Floats], careful: int, tried: int) -> list[int]:
     ]
 
 
-def softening(index: Index, candidates: Candidates, shares: Mapping[int, float]) -> float:
+def softening(index: PredictionIndex, candidates: CandidateRecipes, shares: Mapping[int, float]) -> float:
     """The power that calibrates an ensemble which discards rows: without its hard cases, a classifier is too sure."""
     if not any(candidates.recipes[number].discarded for number in shares):
         return 1.0

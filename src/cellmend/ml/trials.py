@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 
 from cellmend.errors import InputError
-from cellmend.ml.candidates import Candidates
+from cellmend.ml.candidates import CandidateRecipes
+from cellmend.ml.dataset import Dataset
 from cellmend.ml.detectors import Flagged
 from cellmend.ml.learner import Learner
 from cellmend.ml.library import Detected
 from cellmend.ml.plan import Failure
 from cellmend.ml.recipes import Recipe
 from cellmend.ml.scoring import losses
-from cellmend.ml.sheet import Sheet
 from cellmend.ml.threads import in_threads
 from cellmend.table import Bools, Floats, Ints
 
@@ -26,7 +26,7 @@ TRAINING_ROWS = 5000
 HELD_ROWS = 10_000
 # One held-out row in this many is kept from selection, to report on.
 REPORT_EVERY = 5
-# Candidates that go on after the first fold, beside the careful sequences. More lose fewer to bad luck there.
+# Candidates that go on after the first fold, beside the careful sequences. More lose fewer to chance there.
 FINALISTS = 6
 
 
@@ -38,32 +38,32 @@ class Fold:
     report: Bools
 
 
-def deal(labels: Ints, hands: int, draws: np.random.Generator) -> Ints:
-    """Each row's hand, with every class spread evenly over the hands however few rows it has."""
-    return np.argsort(np.lexsort((draws.random(len(labels)), labels))) % hands
+def stratify(labels: Ints, parts: int, draws: np.random.Generator) -> Ints:
+    """Each row's part, with every class spread evenly over the parts however few rows it has."""
+    return np.argsort(np.lexsort((draws.random(len(labels)), labels))) % parts
 
 
-def folds_of(detected: Detected, validation: Sheet | None, seed: int) -> list[Fold]:
+def folds_of(detected: Detected, validation: Dataset | None, seed: int) -> list[Fold]:
     """Stratified folds of the training rows, or one fold with the user's validation rows."""
     rows, draws = detected.labelled, np.random.default_rng(seed)
 
     def fold(training: Ints, held: Flagged, labels: Ints) -> Fold:
         training = np.sort(draws.permutation(training)[:TRAINING_ROWS])
-        return Fold(detected.training(training), held, labels, deal(labels, REPORT_EVERY, draws) == 0)
+        return Fold(detected.training(training), held, labels, stratify(labels, REPORT_EVERY, draws) == 0)
 
     if validation is not None:
         held = Flagged.by(detected.predicates, validation.unlabelled())
-        return [fold(np.arange(len(rows.sheet)), held, validation.labels)]
-    hands = deal(rows.sheet.labels, FOLDS, draws)
+        return [fold(np.arange(len(rows.data)), held, validation.labels)]
+    parts = stratify(rows.data.labels, FOLDS, draws)
     folds: list[Fold] = []
     while len(folds) < FOLDS and sum(len(done.labels) for done in folds) < ENOUGH_ROWS:
-        out = draws.permutation(np.flatnonzero(hands == len(folds)))[:HELD_ROWS]
-        folds.append(fold(np.flatnonzero(hands != len(folds)), detected.unlabelled.take(out), rows.sheet.labels[out]))
+        out = draws.permutation(np.flatnonzero(parts == len(folds)))[:HELD_ROWS]
+        folds.append(fold(np.flatnonzero(parts != len(folds)), detected.unlabelled.take(out), rows.data.labels[out]))
     return folds
 
 
 @dataclass(frozen=True, eq=False)
-class Index:
+class PredictionIndex:
     """Held-out probabilities by candidate: of all in the `first` fold, and of the finalists in every fold."""
 
     probabilities: Mapping[int, Floats]
@@ -74,7 +74,7 @@ class Index:
     failures: tuple[Failure, ...]
 
     @classmethod
-    def build(cls, candidates: Candidates, learner: Learner, folds: Sequence[Fold], n_jobs: int | None) -> Self:
+    def build(cls, candidates: CandidateRecipes, learner: Learner, folds: Sequence[Fold], n_jobs: int | None) -> Self:
         recipes = candidates.recipes
         failures: dict[int, Failure] = {}
         trainings = 0

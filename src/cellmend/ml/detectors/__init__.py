@@ -2,31 +2,33 @@
 
 from functools import partial
 
-from cellmend.ml.detectors.codes import fit_codes, fit_zeros
 from cellmend.ml.detectors.contradiction import Contradicted
+from cellmend.ml.detectors.detection import Detection, DetectorGenerator, Flagged, Predicate
 from cellmend.ml.detectors.embedding import fit_text_anomalies
-from cellmend.ml.detectors.findings import Findings
-from cellmend.ml.detectors.found import Detector, Flagged, Found, Predicate
+from cellmend.ml.detectors.findings import EngineFindings, MisspeltLabels
 from cellmend.ml.detectors.isodetect import fit_outliers
 from cellmend.ml.detectors.parsing import missing, mistyped, stateless
-from cellmend.ml.detectors.slips import Slips
-from cellmend.ml.detectors.spelling import Misspelt, MisspeltLabels
+from cellmend.ml.detectors.zeros import Zeros
 
-__all__ = ["DETECTORS", "Detector", "Flagged", "Found", "Predicate"]
+__all__ = ["DETECTORS", "Detection", "DetectorGenerator", "Flagged", "Predicate"]
 
-_FILLS = Detector.repairs
+_FILLS = DetectorGenerator.repairs
 _MENDS = ("suggested", *_FILLS)
 
 DETECTORS = (
-    Detector("missing", "missing", partial(stateless, missing)),
-    Detector("type", "of the wrong type", partial(stateless, mistyped), _MENDS),
-    Detector("code", "a code for no value", fit_codes),
-    Detector("zero", "zero", fit_zeros),
-    Detector("unit", "in the wrong unit", Slips.fit, _MENDS),
-    Detector("spelling", "misspelt", Misspelt.fit, _MENDS),
-    Detector("label", "misspelt", MisspeltLabels.fit, ("suggested", "discard"), reads_labels=True),
-    Detector("outlier", "an outlier", fit_outliers, ("clip", *_FILLS)),
-    Detector("word2vec", "out of place in its row", fit_text_anomalies, ("mode", "discard", "predicted", "default")),
-    Detector("contradicted", "contradicted by similar rows", Contradicted.fit, ("discard",), reads_labels=True),
-    Detector("cellmend", "wrong by cellmend's findings", Findings.fit, _MENDS),
+    DetectorGenerator("missing", "missing", partial(stateless, missing)),
+    DetectorGenerator("type", "of the wrong type", partial(stateless, mistyped), _MENDS),
+    DetectorGenerator("code", "a code for no value", EngineFindings.fit),
+    DetectorGenerator("zero", "zero", Zeros.fit),
+    DetectorGenerator("unit", "in the wrong unit", EngineFindings.fit, _MENDS),
+    DetectorGenerator("spelling", "misspelt", EngineFindings.fit, _MENDS),
+    DetectorGenerator("label", "misspelt", MisspeltLabels.fit, ("suggested", "discard"), reads_labels=True),
+    DetectorGenerator("outlier", "an outlier", fit_outliers, ("clip", *_FILLS)),
+    DetectorGenerator(
+        "word2vec", "out of place in its row", fit_text_anomalies, ("mode", "discard", "predicted", "default")
+    ),
+    DetectorGenerator(
+        "contradicted", "contradicted by similar rows", Contradicted.fit, ("discard",), reads_labels=True
+    ),
+    DetectorGenerator("cellmend", "wrong by cellmend's findings", EngineFindings.fit, _MENDS),
 )

@@ -11,13 +11,10 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from threadpoolctl import threadpool_limits
 
-from cellmend.ml.detectors.codes import fit_codes
-from cellmend.ml.detectors.found import Found, Predicate
-from cellmend.ml.detectors.parsing import mistyped
-from cellmend.ml.detectors.slips import Slips
-from cellmend.ml.detectors.spelling import Misspelt
+from cellmend.ml.dataset import UNKNOWN, Dataset
+from cellmend.ml.detectors.detection import Detection
+from cellmend.ml.detectors.findings import EngineFindings
 from cellmend.ml.encoding import Encoder
-from cellmend.ml.sheet import UNKNOWN, Sheet
 from cellmend.table import Floats, Ints
 
 # Another class must be this many times likelier than the label. Lower drops more rows near the boundary.
@@ -45,32 +42,34 @@ MOST_CLASSES, LEAST_CLASS_ROWS = 6, 20
 class Contradicted:
     """Rows are compared once their cells are mended, so that a label is not blamed for a wrong cell beside it."""
 
-    menders: tuple[Predicate, ...]
+    findings: EngineFindings
     seed: int
 
     @classmethod
-    def fit(cls, sheet: Sheet, seed: int) -> Self:
-        return cls((mistyped, Misspelt.fit(sheet, seed), Slips.fit(sheet, seed), fit_codes(sheet, seed)), seed)
+    def fit(cls, data: Dataset, seed: int) -> Self:
+        return cls(EngineFindings.fit(data, seed), seed)
 
-    def __call__(self, sheet: Sheet) -> Found:
+    def __call__(self, data: Dataset) -> Detection:
         """Each row is judged by trees that did not train on it. Rows to predict have no label to judge."""
-        if len(sheet) < MIN_ROWS or (sheet.labels == UNKNOWN).any():
-            return Found.labels(np.zeros(len(sheet), dtype=bool), sheet)
-        mended = self._mended(sheet)
+        if len(data) < MIN_ROWS or (data.labels == UNKNOWN).any():
+            return Detection.labels(np.zeros(len(data), dtype=bool), data)
+        mended = self._mended(data)
         matrix = Encoder.learn(mended)(mended)
-        _, labels, sizes = np.unique(sheet.labels, return_inverse=True, return_counts=True)
+        _, labels, sizes = np.unique(data.labels, return_inverse=True, return_counts=True)
         chances = _by_forest(matrix, labels, self.seed)
-        if 1 < len(sizes) <= MOST_CLASSES and sizes.min() * min(BOOSTED_ROWS / len(sheet), 1) >= LEAST_CLASS_ROWS:
+        if 1 < len(sizes) <= MOST_CLASSES and sizes.min() * min(BOOSTED_ROWS / len(data), 1) >= LEAST_CLASS_ROWS:
             chances = (chances + _by_boosting(matrix, labels, self.seed)) / 2
-        own = chances[np.arange(len(sheet)), labels]
+        own = chances[np.arange(len(data)), labels]
         # A rare class is unlikely everywhere, so the row must also make its label less likely than it is on average.
-        return Found.labels((LIKELIER * own < chances.max(axis=1)) & (own < sizes[labels] / len(sheet)), sheet)
+        return Detection.labels((LIKELIER * own < chances.max(axis=1)) & (own < sizes[labels] / len(data)), data)
 
-    def _mended(self, sheet: Sheet) -> Sheet:
-        for found in [mender(sheet) for mender in self.menders]:
-            cells, to = found.flags[:, :-1], found.suggested
-            sheet = sheet.put(cells, np.nan, "") if to is None else sheet.put(cells, to.numbers, to.texts)
-        return sheet
+    def _mended(self, data: Dataset) -> Dataset:
+        found = self.findings(data)
+        assert found.suggested is not None
+        restored = data.put(
+            found.parts["unit"] | found.parts["spelling"], found.suggested.numbers, found.suggested.texts
+        )
+        return restored.put(found.parts["code"], np.nan, "")
 
 
 def _by_forest(matrix: Floats, labels: Ints, seed: int) -> Floats:

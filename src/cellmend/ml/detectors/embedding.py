@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from cellmend.ml.dataset import Dataset
 from cellmend.ml.detectors.isodetect import IsoDetect
-from cellmend.ml.sheet import Sheet
 from cellmend.table import Floats
 
 DIMENSIONS = 16
@@ -19,16 +19,16 @@ MAX_WORDS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Embedding:
+class WordVectors:
     """word2vec's two vectors for each word: `inputs` as context, and `outputs` as the word to be predicted."""
 
     words: Mapping[str, int]
     inputs: Floats
     outputs: Floats
 
-    def __call__(self, sheet: Sheet) -> Mapping[int, Floats]:
+    def __call__(self, data: Dataset) -> Mapping[int, Floats]:
         """For each text cell: the share of its words that are unknown, and how unlikely the rest are in this row."""
-        cells = {position: self._cells(sheet, position) for position in sheet.layout.where(numeric=False)}
+        cells = {position: self._cells(data, position) for position in data.layout.where(numeric=False)}
         whole_row = sum(vectors[:, :DIMENSIONS] for vectors in cells.values())
         features = {}
         for position, vectors in cells.items():
@@ -36,11 +36,11 @@ class Embedding:
             fit = (context * vectors[:, DIMENSIONS:-1]).sum(axis=1)
             # Only a poor fit is an anomaly, so good fits are made alike.
             features[position] = np.column_stack([vectors[:, -1], np.minimum(fit, 0)])
-            features[position][sheet.texts[:, position] == ""] = np.nan
+            features[position][data.texts[:, position] == ""] = np.nan
         return features
 
-    def _cells(self, sheet: Sheet, position: int) -> Floats:
-        codes, distinct = pd.factorize(sheet.texts[:, position])
+    def _cells(self, data: Dataset, position: int) -> Floats:
+        codes, distinct = pd.factorize(data.texts[:, position])
         vectors = np.zeros((len(distinct), 2 * DIMENSIONS + 1))
         for vector, text in zip(vectors, distinct, strict=True):
             words = _words(position, text)
@@ -51,11 +51,11 @@ class Embedding:
         return vectors[codes]
 
 
-def fit_text_anomalies(sheet: Sheet, seed: int) -> IsoDetect:
-    columns = sheet.layout.where(numeric=False)
-    rows = sheet.sample(TRAINING_CELLS // max(len(columns), 1), seed).texts
+def fit_text_anomalies(data: Dataset, seed: int) -> IsoDetect:
+    columns = data.layout.where(numeric=False)
+    rows = data.sample(TRAINING_CELLS // max(len(columns), 1), seed).texts
     sentences = [[word for position in columns for word in _words(position, row[position])] for row in rows]
-    embedding = Embedding({}, np.empty(0), np.empty(0))
+    embedding = WordVectors({}, np.empty(0), np.empty(0))
     if any(sentences):
         from gensim.models import Word2Vec
 
@@ -64,8 +64,8 @@ def fit_text_anomalies(sheet: Sheet, seed: int) -> IsoDetect:
         model.build_vocab(sentences)
         if len(model.wv):
             model.train(sentences, total_examples=len(sentences), epochs=EPOCHS)
-            embedding = Embedding(model.wv.key_to_index, model.wv.vectors, model.syn1neg)
-    return IsoDetect.fit(embedding, sheet, seed)
+            embedding = WordVectors(model.wv.key_to_index, model.wv.vectors, model.syn1neg)
+    return IsoDetect.fit(embedding, data, seed)
 
 
 def _words(position: int, text: str) -> list[str]:

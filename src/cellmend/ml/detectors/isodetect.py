@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 from sklearn.ensemble import IsolationForest
 
-from cellmend.ml.detectors.found import Found
+from cellmend.ml.dataset import Dataset
+from cellmend.ml.detectors.detection import Detection
 from cellmend.ml.encoding import LARGEST
-from cellmend.ml.sheet import Sheet
 from cellmend.table import Floats
 
 # Features by row for each column that the featuriser applies to. A row with NaN is not judged.
-Featuriser = Callable[[Sheet], Mapping[int, Floats]]
+Featuriser = Callable[[Dataset], Mapping[int, Floats]]
 
 # A forest for each column of a wide table takes seconds. More trees steady the scores near the threshold.
 TREES = 24
@@ -28,22 +28,22 @@ class IsoDetect:
     forests: Mapping[int, IsolationForest]
 
     @classmethod
-    def fit(cls, featuriser: Featuriser, sheet: Sheet, seed: int) -> Self:
+    def fit(cls, featuriser: Featuriser, data: Dataset, seed: int) -> Self:
         forests = {}
-        for position, features in featuriser(sheet.sample(TRAINING_ROWS, seed)).items():
+        for position, features in featuriser(data.sample(TRAINING_ROWS, seed)).items():
             known = features[~np.isnan(features).any(axis=1)].clip(-LARGEST, LARGEST)
             if len(known) and np.ptp(known, axis=0).any():
                 forests[position] = IsolationForest(n_estimators=TREES, random_state=seed).fit(known)
         return cls(featuriser, forests)
 
-    def __call__(self, sheet: Sheet) -> Found:
-        flags = np.zeros(sheet.texts.shape, dtype=bool)
-        for position, features in self.featuriser(sheet).items():
+    def __call__(self, data: Dataset) -> Detection:
+        flags = np.zeros(data.texts.shape, dtype=bool)
+        for position, features in self.featuriser(data).items():
             known = ~np.isnan(features).any(axis=1)
             if position in self.forests and known.any():
                 scores = -self.forests[position].score_samples(features[known].clip(-LARGEST, LARGEST))
                 flags[known, position] = scores > ISOLATED
-        return Found.cells(flags)
+        return Detection.cells(flags)
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ class Magnitudes:
 
     columns: tuple[int, ...]
 
-    def __call__(self, sheet: Sheet) -> Mapping[int, Floats]:
-        return {position: sheet.numbers[:, [position]] for position in self.columns}
+    def __call__(self, data: Dataset) -> Mapping[int, Floats]:
+        return {position: data.numbers[:, [position]] for position in self.columns}
 
 
-def fit_outliers(sheet: Sheet, seed: int) -> IsoDetect:
-    distinct = [len(np.unique(cells[~np.isnan(cells)])) for cells in sheet.numbers.T]
-    return IsoDetect.fit(Magnitudes(tuple(at for at, count in enumerate(distinct) if count > 2)), sheet, seed)
+def fit_outliers(data: Dataset, seed: int) -> IsoDetect:
+    distinct = [len(np.unique(cells[~np.isnan(cells)])) for cells in data.numbers.T]
+    return IsoDetect.fit(Magnitudes(tuple(at for at, count in enumerate(distinct) if count > 2)), data, seed)

@@ -23,7 +23,7 @@ MAX_CLASSES = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class DatasetLayout:
     """The columns and classes of the training table."""
 
     fields: tuple[Field, ...]
@@ -42,36 +42,36 @@ class Layout:
         known, given = (pd.Index(np.asarray(each, dtype=object)) for each in (self.classes, labels))
         return np.asarray(known.get_indexer(given))
 
-    def read(self, frame: Any) -> "Sheet":
+    def read(self, frame: Any) -> "Dataset":
         """Parse rows whose columns are in the training table's order. Their labels are unknown."""
         columns = [field.read(cells) for field, cells in zip(self.fields, columns_of(frame), strict=True)]
         numbers, texts = (np.column_stack(part) for part in zip(*columns, strict=True))
-        return Sheet(self, numbers, texts, np.full(len(numbers), UNKNOWN))
+        return Dataset(self, numbers, texts, np.full(len(numbers), UNKNOWN))
 
-    def read_labelled(self, frame: Any, y: Any) -> "Sheet":
+    def read_labelled(self, frame: Any, y: Any) -> "Dataset":
         """Parse the rows that have a label."""
-        sheet = self.read(frame)
-        labels, filled = _labels(y, len(sheet))
+        data = self.read(frame)
+        labels, filled = _labels(y, len(data))
         codes = self.codes(labels)
         if (codes == UNKNOWN).any():
             raise InputError(f"no training row has the class '{labels[codes.argmin()]}': correct or drop those rows")
-        return replace(sheet.take(np.flatnonzero(filled)), labels=codes)
+        return replace(data.take(np.flatnonzero(filled)), labels=codes)
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Dataset:
     """Cells by row and column: a cell is a number, or a text, or blank (NaN and "").
 
     A training row whose label is UNKNOWN is discarded. A row to predict whose label is known is predicted as that.
     """
 
-    layout: Layout
+    layout: DatasetLayout
     numbers: Floats
     texts: Texts
     labels: Ints
 
     @staticmethod
-    def learn(frame: Any, y: Any) -> "Sheet":
+    def learn(frame: Any, y: Any) -> "Dataset":
         """Infer the layout of a training table, and parse the rows that have a label."""
         columns = columns_of(frame)
         labels, _ = _labels(y, len(columns[0]))
@@ -90,28 +90,28 @@ class Sheet:
             )
         *names, target = public_names([*(str(cells.name) for cells in columns), str(getattr(y, "name", "") or "y")])
         fields = tuple(Field.infer(name, cells) for name, cells in zip(names, columns, strict=True))
-        return Layout(fields, target, classes).read_labelled(frame, y)
+        return DatasetLayout(fields, target, classes).read_labelled(frame, y)
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    def take(self, rows: Ints) -> "Sheet":
-        return Sheet(self.layout, self.numbers[rows], self.texts[rows], self.labels[rows])
+    def take(self, rows: Ints) -> "Dataset":
+        return Dataset(self.layout, self.numbers[rows], self.texts[rows], self.labels[rows])
 
-    def sample(self, size: int, seed: int) -> "Sheet":
+    def sample(self, size: int, seed: int) -> "Dataset":
         return self.take(np.random.default_rng(seed).permutation(len(self))[:size])
 
-    def unlabelled(self) -> "Sheet":
+    def unlabelled(self) -> "Dataset":
         return replace(self, labels=np.full(len(self), UNKNOWN))
 
     def blanks(self) -> Bools:
         return np.asarray(np.isnan(self.numbers) & (self.texts == ""))
 
-    def differs(self, other: "Sheet") -> Bools:
+    def differs(self, other: "Dataset") -> Bools:
         same = (self.numbers == other.numbers) | (np.isnan(self.numbers) & np.isnan(other.numbers))
         return np.asarray(~same if self.texts is other.texts else ~same | (self.texts != other.texts))
 
-    def put(self, cells: Bools, numbers: Floats | float, texts: Texts | str) -> "Sheet":
+    def put(self, cells: Bools, numbers: Floats | float, texts: Texts | str) -> "Dataset":
         """Replace the given cells. The new contents broadcast, so they may be one value for each column."""
         given = np.broadcast_to(np.asarray(texts, dtype=object), cells.shape)[cells]
         # Texts are slow to copy and to compare, so a change to numbers alone shares them.
