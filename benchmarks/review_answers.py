@@ -4,12 +4,14 @@
 
 Each folder holds dirty.csv and clean.csv. The user first teaches rows while a column is largely wrong with no right
 fix on offer. Then they answer each open fix, and last they undo the applied changes to correct cells. Every click that
-decides something counts as an answer. None of the page's ways to answer several fixes at once is used.
+decides something counts as an answer. Each table is reviewed twice: one fix at a time, and then with the fixes that
+make a single change, which the list shows whole, ticked and answered a page at a time. Ticks are counted apart.
 """
 
 import argparse
 import tempfile
 import threading
+from itertools import product
 from pathlib import Path
 
 import polars as pl
@@ -18,6 +20,7 @@ import cellmend
 from cellmend.review.cell_answers import RowAnswer
 from cellmend.review.fix_answers import FixesAnswer, PartAnswer
 from cellmend.review.session import Session
+from cellmend.review.views import FIXES
 
 # A row is taught while this share of a column is wrong and not on offer, up to so many rows.
 LARGELY, MOST_TAUGHT = 0.2, 5
@@ -26,8 +29,8 @@ WORTH_AN_ANSWER = 10
 
 
 class User:
-    def __init__(self, session, dirty, clean):
-        self.session, self.dirty, self.clean = session, dirty, clean
+    def __init__(self, session, dirty, clean, ticking):
+        self.session, self.dirty, self.clean, self.ticking, self.ticked = session, dirty, clean, ticking, 0
 
     def answer(self, given):
         self.session.take(given, self.session.showing().version)
@@ -70,6 +73,19 @@ class User:
         if key.startswith("open"):
             self.answer(FixesAnswer("accept", (key,)))
 
+    def tick(self):
+        """Answer together the fixes of a single change on the list's first page. Says whether there were several."""
+        listed = self.session.now.subject.section("open").head(FIXES).filter(pl.col("examples").list.len() == 1)
+        if listed.height < 2:
+            return False
+        cells = self.cells().filter(pl.col("key").is_in(listed["key"].implode()))
+        fixes = cells.group_by("key").agg(good=pl.col("right").any() & ~pl.col("harms").any())
+        for choice, good in (("accept", True), ("reject", False)):
+            if keys := tuple(fixes.filter(good=good)["key"]):
+                self.answer(FixesAnswer(choice, keys))
+        self.ticked += fixes.height
+        return True
+
     def finish(self):
         self.teach()
         while True:
@@ -79,22 +95,23 @@ class User:
             ]
             if not keys:
                 return
-            self.settle(keys[0])
+            if not (self.ticking and self.tick()):
+                self.settle(keys[0])
 
 
-def measure(folder):
+def measure(folder, ticking):
     dirty, clean = (
         pl.read_csv(folder / name, infer_schema=False).fill_null("").to_numpy() for name in ("dirty.csv", "clean.csv")
     )
     with tempfile.TemporaryDirectory() as kept:
         session = Session(cellmend.clean(folder / "dirty.csv"), Path(kept))
         threading.Thread(target=session.keep_learning, daemon=True).start()
-        user = User(session, dirty, clean)
+        user = User(session, dirty, clean, ticking)
         user.finish()
         session.close()
     table, now, errors = user.table(), session.now, dirty != clean
     print(
-        f"{folder.name}: {len(now.entries)} answers, {len(now.work.taught)} of them rows taught; "
+        f"{folder.name}: {len(now.entries)} answers, {len(now.work.taught)} of them rows taught; {user.ticked} ticked; "
         f"{(errors & (table == clean)).sum():,} of {errors.sum():,} errors fixed; "
         f"{(~errors & (table != clean)).sum():,} correct cells changed",
         flush=True,
@@ -107,8 +124,8 @@ def main():
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--steps", action="store_true", help="list every step")
     arguments = parser.parse_args()
-    for folder in arguments.folders:
-        entries = measure(folder).entries
+    for folder, ticking in product(arguments.folders, (False, True)):
+        entries = measure(folder, ticking).entries
         for entry in entries if arguments.steps else ():
             print(f"    {entry.step.summary}")
 

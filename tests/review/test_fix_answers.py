@@ -40,9 +40,18 @@ def test_a_suspected_cell_can_be_kept_or_edited_but_not_accepted(reviewing):
         accept(session, key)
     kept = reject(session, key)
     assert not fixes(session, "suspected") and session.now.work.policy.decisions == (Decision("score", "x%"),)
+    assert fixes(session, "rejected") == {"rejected/score": 1}
     session.mark(kept.number, undone=True)
     answer(session, PartAnswer(key, UNKNOWN, "score", "change", "edit", "5%"))
     assert changes(session)[UNKNOWN, 3] == "5%"
+
+
+def test_a_change_that_cannot_be_written_is_never_accepted_even_after_it_was_rejected(reviewing, tmp_path):
+    rows = parcels()
+    rows[SWAPPED[0]].pop()
+    session = reviewing(cleaned(tmp_path / "short.csv", rows, reject="swap"), learning=False)
+    with pytest.raises(InputError, match="the line ends before this field"):
+        accept(session, "rejected/swap")
 
 
 def test_an_answer_makes_the_changes_that_were_shown_whatever_was_learned_since(reviewing):

@@ -50,7 +50,7 @@ def test_a_spelling_leaves_its_cluster_and_the_target_is_edited(hosting, tab):
 
 def test_many_fixes_are_accepted_at_once(hosting, tab):
     page = tab(hosting()[0])
-    click(page, "#pick-0", "#pick-1", "#accept-picked")
+    click(page, "#pick-all", "#pick-2", "#accept-picked")
     expect(page.locator("#toast")).to_have_text("Accepted 2 fixes. 23 cells changed.")
     press(page, "z")
     click(page, "#accept-all")

@@ -25,7 +25,7 @@ def sectioned(decided: pl.DataFrame) -> pl.DataFrame:
     section = pl.when(unfixed).then(pl.lit("suspected")).otherwise(status)
     return decided.with_columns(
         section=section,
-        key=section + "/" + pl.when(unfixed).then("column").otherwise("fix"),
+        key=section + "/" + pl.when(unfixed).then("column").otherwise(pl.coalesce("fix", "column")),
         action=pl.when(unfixed).then("Check {cell} in " + pl.col("column")).otherwise("action"),
         before=pl.col("before" if "before" in decided.columns else "value").fill_null(""),
     )

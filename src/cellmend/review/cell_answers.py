@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -92,8 +93,9 @@ def labels_of(session: Session, truths: Sequence[tuple[int, int, str]]) -> Label
             raise InputError(f"column {column} holds no text to correct; reload the page")
     cells = pl.DataFrame(list(truths), {"row": pl.Int64, "column": pl.Int32, "suggestion": pl.String}, orient="row")
     cells = cells.with_columns(values_at(rows.table, cells))
+    held = cache(partial(_held, session))
     labels = tuple(
-        Label(row, column, value or "", text if text == (value or "") else _held(session, column, text))
+        Label(row, column, value or "", text if text == (value or "") else held(column, text))
         for row, column, text, value in cells.rows()
     )
     wrong = cells.filter(np.array([label.wrong for label in labels]))

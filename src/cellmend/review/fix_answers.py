@@ -10,10 +10,11 @@ from cellmend.decide.overrides import DECISIONS, LABELS
 from cellmend.errors import InputError
 from cellmend.review.cell_answers import labels_of
 from cellmend.review.learning import RESTORE
-from cellmend.review.rulings import VALUE, accepting, labelling, rejecting
+from cellmend.review.rulings import CHANGE, VALUE, accepting, labelling, rejecting
 from cellmend.review.session import Session, ShownState, StaleError
 from cellmend.review.steps import ReviewStep
 from cellmend.store.decisions import holds_everywhere
+from cellmend.store.findings import positioned
 from cellmend.table import Table
 from cellmend.wording import counted
 
@@ -39,7 +40,7 @@ class FixesAnswer:
         if fixes.is_empty() or not set(self.keys) <= set(fixes["key"]):
             raise StaleError("that fix was not on the page; look again")
         cells = shown.subject.cells.filter(pl.col("key").is_in(fixes["key"].implode()))
-        rulings, one = _ruled(cells, self.choice), fixes.height == 1
+        rulings, one = _ruled(session, cells, self.choice), fixes.height == 1
         what = f": {fixes['description'][0]}" if one else f" {fixes.height:,} fixes"
         step = ReviewStep(
             "decided",
@@ -83,7 +84,7 @@ class PartAnswer:
             cells = fix.join(cells, on="row", how="semi", maintain_order="left")
         decisions = () if self.scope == "cell" or moved else _decisions(session, cells, self._replacement(cell))
         summary = f"{'Accepted' if self.choice == 'accept' else 'Took out'} {self._where(session, cells)}"
-        return ReviewStep("decided", summary, decisions=decisions, key=self.key), _ruled(cells, self.choice)
+        return ReviewStep("decided", summary, decisions=decisions, key=self.key), _ruled(session, cells, self.choice)
 
     def _replacement(self, cell: pl.DataFrame) -> str | None:
         return cell["suggestion"][0] if self.choice == "accept" else None
@@ -102,11 +103,13 @@ class PartAnswer:
         return f"{counted(cells.height, 'cell')} in {self.column}"
 
 
-def _ruled(cells: pl.DataFrame, choice: str) -> pl.DataFrame:
+def _ruled(session: Session, cells: pl.DataFrame, choice: str) -> pl.DataFrame:
     if choice == "reject":
         return rejecting(cells)
     if "suspected" in cells["section"] or cells["suggestion"].has_nulls():
         raise InputError("a cell that is only suspected has no fix to accept; edit it, or keep it as it is")
+    if (rejected := cells.filter(SECTION == "rejected")).height:  # It may be one that the source cannot write.
+        labels_of(session, positioned(rejected, session.scan.source).select(CHANGE).rows())
     return accepting(cells)
 
 

@@ -33,7 +33,7 @@ class ThresholdChoice:
 
 @dataclass(frozen=True)
 class TypeChoice:
-    """What a column holds. With no `name`, it is inferred again. What follows from it is only proposed."""
+    """What a column holds. With no `name`, what it was first taken for. What follows from it is only proposed."""
 
     column: int
     name: str
@@ -45,7 +45,7 @@ class TypeChoice:
         column = names[self.column]
         if shown.work.types.get(column) != session.now.work.types.get(column):
             raise StaleError("another tab has chosen this column's type since it was shown, and that choice stands")
-        summary = f"Set the type of {column} to {self.name}" if self.name else f"Let the type of {column} be inferred"
+        summary = f"Set the type of {column} to {self.name}" if self.name else f"Put back the type of {column}"
         return ReviewStep("typed", summary, types={column: self.name}), NO_RULINGS
 
 

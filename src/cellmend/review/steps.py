@@ -19,7 +19,7 @@ class ReviewStep:
         answers: What is remembered by the ids of fixes.
         row: The row that was taught or skipped. It was `surprising` if the user overruled the model in it.
         repairs: Those drawn for a spot check from a `population`, or the one that was judged.
-        types: The types that were chosen, by column. "" lets the type be inferred again.
+        types: The types that were chosen, by column. "" puts back the type that it was first taken for.
         key: The fix that was answered, as the page names it.
         tab: The browser tab in which the step was taken.
     """

@@ -23,8 +23,10 @@ const pickedKeys = () => $$("[data-pick]:checked").map((box) => box.dataset.pick
 function markPicked() {
   for (const box of $$("[data-pick]")) box.checked = picked.has(box.dataset.pick);
   if (!$("#picked")) return;
-  $("#picked").hidden = !pickedKeys().length;
-  $("#picked span").textContent = `${pickedKeys().length} selected`;
+  const [count, all] = [pickedKeys().length, $$("[data-pick]").length];
+  Object.assign($("#pick-all"), { checked: count === all, indeterminate: count > 0 && count < all });
+  $("#picked span").textContent = count ? `${count} selected` : `Select these ${all}`;
+  for (const button of $$("[data-picked]")) button.disabled = !count;
 }
 
 // Correcting one value
@@ -150,8 +152,9 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("change", async ({ target }) => {
   if (target.dataset.type) {
     if (await send("type", { column: Number(target.dataset.type), name: target.value })) show();
-  } else if (target.dataset.pick) {
-    picked[target.checked ? "add" : "delete"](target.dataset.pick);
+  } else if (target.dataset.pick || target.id === "pick-all") {
+    const boxes = target.dataset.pick ? [target] : $$("[data-pick]");
+    for (const box of boxes) picked[target.checked ? "add" : "delete"](box.dataset.pick);
     markPicked();
   } else if (target.form?.dataset.filter && target.type !== "search") filter(target.form);
 });
