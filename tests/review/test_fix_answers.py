@@ -5,7 +5,7 @@ from cellmend.review.cell_answers import CellAnswer
 from cellmend.review.fix_answers import FixesAnswer, PartAnswer
 from cellmend.review.session import StaleError
 from tests.review.answering import accept, answer, changes, fixes, reject, teach_bare_weights
-from tests.review.parcels import COUNTRY, DOTTED, SPACED, SPACES, SWAP, SWAPPED, UNKNOWN, WORDY, parcels
+from tests.review.parcels import COUNTRY, DOTTED, SPACED, SPACES, SWAP, SWAPPED, UNKNOWN, WORDY, cleaned, parcels
 
 
 def test_rejecting_an_applied_fix_puts_its_cells_back_and_it_can_be_accepted_again(reviewing):
