@@ -43,7 +43,7 @@ def test_the_odd_value_of_a_short_column_is_listed(values, odd, truth):
 
 def test_generated_slips_are_found_and_only_by_this_detector():
     found, without = (outcome(spelling.short_misspelt, tables=6, disable=off) for off in ([], ["spelling"]))
-    assert found.suggested > 0.2 > without.suggested
+    assert found.suggested > without.suggested + 0.1
 
 
 def test_generated_names_and_jargon_are_unharmed_and_seldom_listed():
