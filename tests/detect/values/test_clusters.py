@@ -64,6 +64,7 @@ def test_an_alias_is_asked_about(usual, odd):
         (["Panadero", "Carnicero"], "Panadera"),
         (["copper sulfate", "zinc oxide"], "copper sulfite"),
         (["Sandqvist", "Okonkwo"], "Sandkvist"),
+        (["IT Manager", "Clerk"], "Investment Manager"),
         (["Grade B", "Grade C"], "Grade B-"),
         (["Leeds - York", "Hull - York"], "York - Leeds"),
     ],

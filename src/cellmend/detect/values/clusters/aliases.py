@@ -148,6 +148,9 @@ class Aliases:
             return Link(other, "an abbreviation", "abbreviation")
         # Without its full stop, an abbreviation must be no word or name: Mgmt, but not Art for Artist.
         unspeakable = len(short) > 1 and set(short[1:]).isdisjoint("aeiouy") and len(long) > len(short) + 1
+        # Two letters fit many words, so the usual spelling cannot be the short one: IT is not Investment.
+        if len(short) == 2 and word != short:
+            return None
         if (unspeakable or len(short) == 1) and spellings.lead(other, text) >= LEAD and is_everyday(long):
             return Link(other, "an abbreviation", "contraction")
         return None
