@@ -29,7 +29,7 @@ def gather(folder: Path, seeds: range, first: Forest | None, jobs: int) -> list[
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder that holds those tables")
-    parser.add_argument("--tables", type=int, default=6000, help="how many spoiled tables to learn from")
+    parser.add_argument("--tables", type=int, default=5000, help="how many spoiled tables to learn from")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--output", type=Path, default=SHIPPED)
     args = parser.parse_args()

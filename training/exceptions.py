@@ -215,7 +215,7 @@ EXCEPTIONS: dict[Callable[[Cells, np.random.Generator], Cells], float] = {
     rare_names: 1.5,
     rare_categories: 1.5,
     survey_answers: 1.2,
-    true_exceptions: 1,
+    true_exceptions: 0.6,
     changes_over_time: 1.5,
     joined_codes: 0.8,
     round_extremes: 0.7,

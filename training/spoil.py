@@ -12,6 +12,8 @@ CLEAN_SHARE = 0.2
 RATES = (0.002, 0.3)
 # The share of the spoiled tables that get only a few errors, as a careful person makes.
 CAREFUL_SHARE, FEW_ERRORS = 0.15, 8
+# The share that get only other rows' values, in columns that a key determines, as after a bad join or a wrong click.
+CONFLICTS_SHARE, CONFLICT_RATES = 0.17, (0.002, 0.08)
 
 
 def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
@@ -19,6 +21,9 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
     if rng.random() < CLEAN_SHARE:
         return dirty
     rows, columns = clean.shape
+    determined = determined_columns(clean, rng)
+    if determined and rng.random() < CONFLICTS_SHARE:
+        return _with_conflicts(dirty, sorted(determined), corpus, rng)
     rate = RATES[0] * (RATES[1] / RATES[0]) ** (rng.random() ** 0.7)
     if rng.random() < CAREFUL_SHARE:
         rate = FEW_ERRORS / clean.size
@@ -28,7 +33,6 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
     seed, blanks_too = rng.integers(2**32), rng.random() < 0.15
 
     clumped = rng.random() < 0.35
-    determined = determined_columns(clean, rng)
 
     for column in range(columns):
         values = [text for text in clean[:, column] if text]
@@ -50,6 +54,16 @@ def spoil(clean: Cells, corpus: Corpus, rng: np.random.Generator) -> Cells:
     if columns > 2 and rng.random() < 0.15:
         _displace(dirty, np.flatnonzero(rng.random(rows) < min(rate, 0.05)), rng)
     return dirty
+
+
+def _with_conflicts(cells: Cells, determined: list[int], corpus: Corpus, rng: np.random.Generator) -> Cells:
+    rate = np.exp(rng.uniform(*np.log(CONFLICT_RATES)))
+    for column in rng.choice(determined, min(len(determined), rng.integers(1, 5)), replace=False):
+        if values := [text for text in cells[:, column] if text]:
+            slip = (other_rows if rng.random() < 0.65 else one_value)(Setting(values, corpus.any_value, rng, rng))
+            for row in np.flatnonzero((rng.random(len(cells)) < rate) & (cells[:, column] != "")):
+                cells[row, column] = slip(cells[row, column])
+    return cells
 
 
 def _clumps(column: Cells, rng: np.random.Generator) -> np.ndarray:

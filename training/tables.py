@@ -25,7 +25,7 @@ JOINED_SHARE = 0.35
 # The share of the joins with a key that nothing else determines.
 DERIVED_SHARE = 0.25
 # The share of the joins with each range of rows. Long ones are slow, but only there do slips recur by the dozen.
-JOINED_ROWS = {(200, 3_000): 0.8, (200, 20_000): 0.14, (25_000, 250_000): 0.06}
+JOINED_ROWS = {(200, 3_000): 0.8, (200, 20_000): 0.14, (25_000, 120_000): 0.06}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 HERE = Path(__file__).resolve().parent
-COMMAND = "cellmend clean examples/orders.csv"
+COMMAND = "cellmend clean examples/donations.csv"
 
 with TemporaryDirectory() as folder:
     shutil.copytree(

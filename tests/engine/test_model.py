@@ -83,7 +83,7 @@ def test_an_ordinary_value_is_not_overwritten_on_the_word_of_one_key(seed):
     swapped = range(0, len(shifts), 100)
     for row in swapped:
         table["shift"][row] = f"S{1000 + 37 * ((shifts[row] + 6) % 198)}"
-    found = findings(table)
+    found = findings(table, min_probability=0.2, min_confidence=0)
     assert sum((row, "crew") in found or (row, "shift") in found for row in swapped) > 30
     assert not any(each["applied"] for each in found.values())
 

@@ -112,7 +112,7 @@ REMOVALS = {
     "the table's words": ("words", "cellmend.profile.words.Words.respell", lambda *_: {}),
     "the near spellings": ("words", "cellmend.profile.near.NearIndex.neighbours", nothing),
     "the second stage": (
-        "words",
+        "conflicts",
         "cellmend.statistics.model.second_stage",
         lambda _, features: features["first"].astype(float),
     ),

@@ -37,7 +37,7 @@ class Doubt(NamedTuple):
 def explain(doubt: Doubt, column: ColumnProfile) -> tuple[Kind, str]:
     kind, support = _kind(doubt, column), _support(doubt, column.name)
     parts = [support] if support and kind in ("typo", "format", "conflict") else [_oddity(doubt, kind, column), support]
-    return kind, ("" if doubt.counted else "in the model's table, ") + "; ".join(filter(None, parts))
+    return kind, "; ".join(filter(None, parts)) + ("" if doubt.counted else " (by the model's table)")
 
 
 def _kind(doubt: Doubt, column: ColumnProfile) -> Kind:

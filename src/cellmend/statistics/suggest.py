@@ -57,7 +57,8 @@ def suggest(
     right[truths < 0] = 0
     near = ((best["distance"] <= 1) | (best["similarity"] > SIMILAR) | (best["reordered"] > 0)) & ~absent
     correctable, keyed = may_be_corrected(best) & (right > MIN_PROBABILITY), has_firm_key(best)
-    bands = np.argmax(right[:, None] >= np.array(list(BANDS.values())), axis=1)
+    # Whether a blank is meant is what the user is asked, so its band goes by the suggestion alone.
+    bands = np.argmax(np.where(absent, chances[doubtful], right)[:, None] >= np.array(list(BANDS.values())), axis=1)
 
     bounds = pairwise(np.searchsorted(doubtful, examined.starts))
     for evidence, start, (first, end) in zip(examined.columns, examined.starts, bounds, strict=False):
