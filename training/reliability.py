@@ -105,6 +105,12 @@ def measure(detector: Detector | None, tables: Iterable[MessyTable]) -> dict[str
     return dict(sorted(outcomes.items()))
 
 
+def write_measured(detector: str, outcomes: dict[str, Outcomes]) -> None:
+    lines = [f"  {json.dumps(name)}: {[round(figure, 2) for figure in each]}" for name, each in outcomes.items()]
+    (MEASURED / f"{detector}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
+    print(f"{detector}: signals, wrong cells, right suggestions", text)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("detectors", nargs="*", help="by default, all of them")
@@ -115,12 +121,7 @@ def main() -> None:
     tables = [each(random.Random(f"{name} {seed}")) for name, each in chosen.items() for seed in range(args.tables)]
     for called, detector in (*((each.name, each) for each in DETECTORS), (RULES, None)):
         if called in args.detectors or not args.detectors:
-            lines = [
-                f"  {json.dumps(name)}: {json.dumps([round(figure, 2) for figure in each])}"
-                for name, each in measure(detector, tables).items()
-            ]
-            (MEASURED / f"{called}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
-            print(f"{called}: signals, wrong cells, right suggestions", text)
+            write_measured(called, measure(detector, tables))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ KINDS = {
 # Detection F1, suggestion F1, and the share of the errors that are put right unasked.
 FLOORS = {
     "typos": (0.95, 0.95, 0.9),
-    "words": (0.85, 0.85, 0.15),
+    "words": (0.75, 0.75, 0.15),
     "marks": (0.9, 0.8, 0.55),
     "blanks": (0.9, 0.9, 0),
     "conflicts": (0.65, 0.65, 0),

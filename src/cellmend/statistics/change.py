@@ -23,7 +23,7 @@ from cellmend.table import Bools, Floats
 MANY_SLIPS, SLIP_SHARE = 8, 0.2
 # Where they are this share of its rare values, the column is a closed list, and any rare twin in it is one more.
 CLOSED_SHARE = 0.5
-# Where this many columns have that many, they come from how the table was typed, and count in all of its columns.
+# Where this many columns have about that many, they come from how the table was typed, and count in all of its columns.
 MANY_COLUMNS = 3
 LIKELY = 0.7
 # A key is firm if its dependency is this clear, and this share and number of its other rows hold the suggestion.
@@ -70,15 +70,25 @@ def is_correction(doubt: Doubt, column: ColumnProfile, slips: int, keyed: bool) 
     return found == Malformation.PLAIN or (found == Malformation.SLIGHT and slips >= SlipLevel.MANY)
 
 
+def correction_grade(confidence: float) -> str:
+    """The name under which corrections are measured: the forests' confidence in steps of 0.05, and finer near 1."""
+    return f"correction/{min(int(confidence * 20) / 20, 0.95) if confidence < 0.99 else 0.99:.2f}"
+
+
 def slips_by_column(profile: Profile, sample: Examined, probability: Floats) -> dict[int, SlipLevel]:
     """For the columns that have more than a few. `probability` is by suspect."""
     counted = {
         each.suspects.position: _slips(profile.columns[each.suspects.position], each, chances)
         for each, chances in zip(sample.columns, sample.split(probability), strict=True)
     }
-    shares = {at: share for at, (count, share) in counted.items() if count >= MANY_SLIPS}
-    found = {at: SlipLevel(1 + (share >= CLOSED_SHARE)) for at, share in shares.items() if share >= SLIP_SHARE}
-    everywhere = found and len(shares) >= MANY_COLUMNS
+    found = {
+        at: SlipLevel(1 + (share >= CLOSED_SHARE))
+        for at, (count, share) in counted.items()
+        if count >= MANY_SLIPS and share >= SLIP_SHARE
+    }
+    counts = [count for count, _ in counted.values() if count >= MANY_SLIPS / 2]
+    everywhere = len(counts) >= MANY_COLUMNS and sum(counts) >= MANY_COLUMNS * MANY_SLIPS
+    everywhere &= bool(found) or 2 * len(counts) > len(profile.columns)
     return dict.fromkeys(range(len(profile.columns)), SlipLevel.MANY) | found if everywhere else found
 
 

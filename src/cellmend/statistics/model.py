@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from cellmend.detect.calibration import measured
 from cellmend.detect.predictions import WEAKEST, to_frame
 from cellmend.profile.dependencies import LONG_TABLE
 from cellmend.profile.table import Profile
@@ -19,11 +20,13 @@ from cellmend.statistics.rates import Rates
 from cellmend.statistics.screen_flags import idle_flags
 from cellmend.statistics.state import FittedState
 from cellmend.statistics.study import study
-from cellmend.statistics.suggest import suggest
+from cellmend.statistics.suggest import STATISTICS, suggest
 from cellmend.table import PREDICTIONS, Floats, Labels, Table
 
 # A table with fewer rows than this gives no evidence about any of them.
 FEWEST_ROWS = 5
+# Where slips run through a table and this share of its cells is wrong, a blank is one more error and no question apart.
+DAMAGED = 0.03
 
 Repeats = tuple[Mapping[str, int], ...]
 
@@ -44,7 +47,9 @@ class Statistics:
         rates = Rates.of(studied, first, state.label_index)
         if studied.columns:
             second = second_stage(shipped().second, second_features(studied, first, rates, state.label_index))
-            state = replace(state, slips=slips_by_column(profile, studied, second))
+            slips = slips_by_column(profile, studied, second)
+            damaged = len(slips) == len(profile.columns) and second.sum() > DAMAGED * len(studied.chunk) * len(slips)
+            state = replace(state, slips=slips, damaged=bool(damaged), corrections=measured(STATISTICS))
             if size > LONG_TABLE:
                 suspects = zip((each.suspects for each in studied.columns), studied.split(second), strict=True)
                 idle = {each.position: idle_flags(each.screen_flags, probability) for each, probability in suspects}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cellmend.candidates.context import Keys
+from cellmend.detect.calibration import Outcomes
 from cellmend.noise.channel import Channel
 from cellmend.profile.table import Profile
 from cellmend.profile.tally import Tally
@@ -19,6 +20,7 @@ class FittedState:
     """`sample_keys` are of the counted sample. For a table that was not counted, `met` holds its own repeats.
 
     `slips` says how far they run through each column that has many.
+    A `damaged` table has errors in a large share of its cells. `corrections` is their measured reliability by grade.
     `idle` has, for each column, the screen's flags that found nothing in the sample of a long table.
     """
 
@@ -27,6 +29,8 @@ class FittedState:
     label_index: tuple[LabelIndex, ...]
     sample_keys: Keys
     slips: Mapping[int, int] = field(default_factory=dict)
+    damaged: bool = False
+    corrections: Mapping[str, Outcomes] = field(default_factory=dict)
     met: tuple[Mapping[str, int], ...] = ()
     idle: Mapping[int, int] = field(default_factory=dict)
     _separations: dict[tuple[int, bool], tuple[Tally, Floats]] = field(default_factory=dict)

@@ -14,7 +14,7 @@ from cellmend.detect.protocol import Cells
 from cellmend.profile.column import ColumnProfile
 from cellmend.profile.near import pick
 from cellmend.profile.traits import Features
-from cellmend.statistics.change import has_firm_key, is_correction, may_be_corrected
+from cellmend.statistics.change import correction_grade, has_firm_key, is_correction, may_be_corrected
 from cellmend.statistics.examine import Examined
 from cellmend.statistics.forest import Forest
 from cellmend.statistics.ranking import Choices, choices, choose
@@ -39,7 +39,9 @@ OPEN_FIXES = (
     Fix("replace", "Replace", "value", "that the other rows speak against"),
     Fix("fill", "Fill", "blank", "from other rows with the same keys"),
     Fix("guess", "Fill", "blank", "with a common value"),
+    Fix("restore", "Restore", "cell", "that the other rows show to be blank or wrong"),
 )
+REPLACE, FILL, GUESS, RESTORE = range(len(OPEN_FIXES))
 FIXES = (*(fix._replace(name=fix.name + band) for fix in OPEN_FIXES for band in BANDS), TYPOS)
 
 
@@ -57,8 +59,6 @@ def suggest(
     right[truths < 0] = 0
     near = ((best["distance"] <= 1) | (best["similarity"] > SIMILAR) | (best["reordered"] > 0)) & ~absent
     correctable, keyed = may_be_corrected(best) & (right > MIN_PROBABILITY), has_firm_key(best)
-    # Whether a blank is meant is what the user is asked, so its band goes by the suggestion alone.
-    bands = np.argmax(np.where(absent, chances[doubtful], right)[:, None] >= np.array(list(BANDS.values())), axis=1)
 
     bounds = pairwise(np.searchsorted(doubtful, examined.starts))
     for evidence, start, (first, end) in zip(examined.columns, examined.starts, bounds, strict=False):
@@ -72,7 +72,13 @@ def suggest(
         corrections = np.zeros(len(cells), bool)
         for at in np.flatnonzero(correctable[part]).tolist():
             corrections[at] = is_correction(doubts[at], column, slips, keyed[first + at])
-        fixes = absent[part] * np.array([1 if doubt.key else 2 for doubt in doubts]) * len(BANDS) + bands[part]
+            if corrections[at] and slips and (outcomes := state.corrections.get(correction_grade(right[first + at]))):
+                wrong[first + at], right[first + at] = outcomes.chances(wrong[first + at], right[first + at], 1)
+        asked = np.where(absent[part], [FILL if doubt.key else GUESS for doubt in doubts], REPLACE)
+        # Whether a blank is meant is what the user is asked, so its band goes by the suggestion alone.
+        banded = np.where(absent[part], chances[doubtful[part]], right[part])
+        bands = np.argmax(banded[:, None] >= np.array(list(BANDS.values())), axis=1)
+        fixes = (RESTORE if state.damaged else asked) * len(BANDS) + bands
         fixes[corrections & (right[part] >= MIN_CONFIDENCE)] = FIXES.index(TYPOS)
         items = _predictions(column, doubts, corrections, fixes, wrong[part], right[part])
         yield Cells(suspects.position, suspects.rows[cells], np.arange(len(cells)), items)
