@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # New objects between garbage collections. Cleaning makes many objects and few cycles, so the default wastes time.
 COLLECT_EVERY = 200_000
+# Seconds that a thread waits for the interpreter before it asks for it. Python's 0.005 outlasts most array operations.
+HANDOVER = 0.00005
 
 COMMANDS = {
     "clean": "Repair a table's wrong cells, and write it to a new file.",
@@ -55,6 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if arguments is None:  # The process is ours.
             signals.install()
             gc.set_threshold(COLLECT_EVERY)
+            sys.setswitchinterval(HANDOVER)
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except BaseException as error:  # An import that is interrupted may raise an error of its own.
         if signals.received or isinstance(error, KeyboardInterrupt):

@@ -9,8 +9,6 @@ from joblib import Parallel, delayed
 from sklearn import config_context, get_config
 from threadpoolctl import threadpool_limits
 
-from cellmend.profile.threads import prompt_handover
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Other = TypeVar("Other")
@@ -42,7 +40,7 @@ def in_threads(job: Callable[[Item], Result], items: Iterable[Item], n_jobs: int
             return job(item)
 
     # Idle BLAS threads spin, on the cores that the jobs need.
-    with threadpool_limits(1, user_api="blas"), _sharing_filters(), prompt_handover():
+    with threadpool_limits(1, user_api="blas"), _sharing_filters():
         return list(Parallel(n_jobs, require="sharedmem")(map(delayed(configured), items)))
 
 

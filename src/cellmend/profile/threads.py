@@ -1,6 +1,5 @@
 """Share array work between cores. numpy lets go of the interpreter's lock, so threads are enough."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -16,21 +15,8 @@ Result = TypeVar("Result")
 LEAST_LENGTH = 20_000
 # The Python between array operations runs on one core, so more threads than this only add memory.
 MOST_THREADS = 4
-# Seconds that a thread waits for the lock before it asks for it. Python's 0.005 outlasts most array operations.
-HANDOVER = 0.00005
 
 _spared = ContextVar("spared", default=0)
-
-
-@contextmanager
-def prompt_handover() -> Iterator[None]:
-    """Let a thread that returns from an array operation start its next while another is busy in Python."""
-    before = sys.getswitchinterval()
-    sys.setswitchinterval(HANDOVER)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(before)
 
 
 @contextmanager
@@ -48,5 +34,5 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item], length: int) -
     threads = min(pl.thread_pool_size() - _spared.get(), MOST_THREADS)
     if length < LEAST_LENGTH or threads < 2:
         return list(map(work, items))
-    with prompt_handover(), ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, items))

@@ -9,7 +9,7 @@ import threading
 import uvicorn
 
 from cellmend.errors import InputError
-from cellmend.profile.threads import prompt_handover, sparing_a_core
+from cellmend.profile.threads import sparing_a_core
 from cellmend.review.export import Invocation
 from cellmend.review.guard import HOST, AccessGuard, AccessKeys
 from cellmend.review.routes import routes
@@ -46,8 +46,7 @@ def serve(session: Session, invocation: Invocation, keys: AccessKeys, listener: 
     if sys.platform == "linux":  # Elsewhere this would slow the thread that answers too.
         os.nice(NICENESS)
     try:
-        # A click gives up the interpreter at each of its many calls to polars, and must get it back from this thread.
-        with prompt_handover(), sparing_a_core():
+        with sparing_a_core():
             session.keep_learning()
     finally:
         session.close()
