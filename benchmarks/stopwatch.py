@@ -44,12 +44,20 @@ class Stopwatch:
     table: Path = Path()
     copy: float | None = None
     timings: list[Timing] = field(default_factory=list)
+    copied: dict[Path, float] = field(default_factory=dict)
 
     def use(self, title: str, table: Path) -> None:
         """Start a section. Its ratios are to reading and writing this table with the csv module."""
         self.section, self.table = title, table
-        self.copy = float(self.call(self._timed("import csv", COPY, 1 if table.stat().st_size > 1e9 else 3)))
+        self.copy = self.copy_of(table)
         print(f"\n{f'{title}: a copy takes {self.copy:.3f} s':56}{'seconds':>9}{'CPU':>8}{'peak MB':>9}{'copies':>9}")
+
+    def copy_of(self, table: Path) -> float:
+        """The seconds that a copy takes, timed once for each table."""
+        if table not in self.copied:
+            repeat = 1 if table.stat().st_size > 1e9 else 3
+            self.copied[table] = float(self.call(self._timed(f"import csv\ntable = {str(table)!r}", COPY, repeat)))
+        return self.copied[table]
 
     def call(self, command: list[object]) -> str:
         """Run something that is not timed."""
