@@ -50,9 +50,10 @@ class _Rows:
         one, other = order[:-1][same][::step], order[1:][same][::step]
         # One swollen group, such as a blank or a wrong value that has spread, must not hide all the others.
         sizes = np.bincount(run := np.cumsum(np.r_[True, ~same]))[run[:-1][same][::step]]
-        weight = self.information[one] * np.minimum(np.median(np.unique(sizes)) / sizes, 1)[:, None]
-        agreed = ((self.ids[one] == self.ids[other]) * weight).sum(0)
-        chance = (self.share[one] * weight).sum(0)
+        weight = self.information[one]
+        weight *= np.minimum(np.median(np.unique(sizes)) / sizes, 1)[:, None]
+        agreed = np.einsum("ij,ij->j", self.ids[one] == self.ids[other], weight)
+        chance = np.einsum("ij,ij->j", self.share[one], weight)
         explained = (agreed - chance) / (weight.sum(0) - chance + 2)
         return np.asarray((explained - 0.7 / np.sqrt(len(one))) * covered**0.4)
 
@@ -63,25 +64,28 @@ def choose_dependencies(ids: Sequence[Ints], size: int) -> tuple[Dependency, ...
         return ()
     counts = np.column_stack([np.bincount(column)[column] for column in ids]).astype(np.float32)
     length = len(counts)
-    rows = _Rows(np.column_stack(ids).astype(np.int32), (counts - 1) / (length - 1), np.log(length / counts))
+    information = np.log(length / counts).astype(np.float64)
+    rows = _Rows(np.column_stack(ids).astype(np.int32), (counts - 1) / (length - 1), information)
     single = np.array([rows.strengths(column) for column in ids])
     np.fill_diagonal(single, 0)
 
     doubles = _doubles(single, counts)
     double = np.zeros((len(doubles), len(ids)))
+    best = single.max(0)
     for at, (one, other) in enumerate(doubles):
         strengths = rows.strengths(ids[one].astype(np.int64) * (ids[other].max() + 1) + ids[other])
         gain = strengths - np.maximum(single[one], single[other])
-        double[at] = strengths * (gain > DOUBLE_GAIN) * (strengths > single.max(0) - DOUBLE_GAIN)
+        double[at] = strengths * (gain > DOUBLE_GAIN) * (strengths > best - DOUBLE_GAIN)
         double[at, [one, other]] = 0
 
     weakest = LEAST_STRENGTH_IN_LONG_TABLE if size > LONG_TABLE else LEAST_STRENGTH
+    singles: list[tuple[int, ...]] = [(column,) for column in range(len(ids))]
     chosen = []
     for target in range(len(ids)):
         found = [
             Dependency(keys[at], target, float(strengths[at]))
             for keys, strengths, most in (
-                ([(column,) for column in range(len(ids))], single[:, target], SINGLE_KEYS),
+                (singles, single[:, target], SINGLE_KEYS),
                 (doubles, double[:, target], DOUBLE_KEYS),
             )
             for at in np.argsort(-strengths, kind="stable")[:most]

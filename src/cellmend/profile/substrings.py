@@ -1,11 +1,11 @@
 """Columns whose text repeats inside another column's, as a state does in an address or a year in a date."""
 
-from itertools import permutations
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from cellmend.table import Table
+from cellmend.table import Bools, Table
 
 # Rows read to find these dependencies, the share of them that must show one, and the number kept for a column.
 ROWS = 24
@@ -31,12 +31,19 @@ def find_substring_dependencies(sample: Table) -> tuple[tuple[SubstringDependenc
     # One character is found in too many texts to mean anything.
     usable = [[(at, text) for at, text in enumerate(texts) if len(text) > 1] for texts in columns]
     found: list[list[tuple[float, SubstringDependency]]] = [[] for _ in columns]
-    for part, whole in permutations(range(len(columns)), 2):
-        texts = usable[part]
-        if len(texts) < len(rows) / 2 or not any(text in joined[whole] for _, text in texts[:4]):
+
+    @cache
+    def held_in_row(at: int, text: str) -> Bools:
+        return np.array([text in texts[at] for texts in columns])
+
+    for part, texts in enumerate(usable):
+        if not texts or len(texts) < len(rows) / 2:
             continue
-        share = sum(text in columns[whole][at] for at, text in texts) / len(texts)
-        if share >= LEAST_SHARE:
+        shares = np.mean([held_in_row(*each) for each in texts], axis=0)
+        for whole in np.flatnonzero(shares >= LEAST_SHARE).tolist():
+            if whole == part or not any(text in joined[whole] for _, text in texts[:4]):
+                continue
+            share = float(shares[whole])
             equal = sum(text == columns[whole][at] for at, text in texts) >= LEAST_SHARE * len(texts)
             found[whole].append((share, SubstringDependency(part, True, equal)))
             if not equal:
