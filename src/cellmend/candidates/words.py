@@ -38,7 +38,9 @@ def mended_words(query: Query) -> Proposals:
     }
     if not doubtful:
         return Proposals.of([])
-    respelt = words.respell(sorted(word for word in doubtful if len(word) > 1), position)
+    near = words.respell(sorted(word for word in doubtful if len(word) > 1), position)
+    respelt = {word: better for word, better in near.items() if better.gain > LEAST_GAIN}
+    mendable = {word for word in doubtful if word in respelt or word not in listed}
 
     @cache
     def share(word: str, own: int = 0) -> float:
@@ -62,7 +64,7 @@ def mended_words(query: Query) -> Proposals:
 
     proposed: list[tuple[int, str, float]] = []
     for value, text in texts:
-        if doubtful.isdisjoint(words_of(text)):
+        if mendable.isdisjoint(words_of(text)):
             continue
         options: list[tuple[str, float]] = []
         matches = list(WORD.finditer(text, 0, LONGEST))

@@ -47,12 +47,12 @@ class ColumnContext:
 
     def changed(self, new: Mapping[str, str]) -> Self:
         """The column with some of its texts replaced."""
-        counts: Counter[str] = Counter()
-        for text, rows in self.counts.items():
-            counts[new.get(text, text)] += rows
-        del counts[""]
+        counts: dict[str, int] = {}
+        for text, rows in zip(map(new.get, self.counts, self.counts), self.counts.values(), strict=True):
+            counts[text] = counts.get(text, 0) + rows
+        counts.pop("", None)
         labels = tuple(replace(label, value=new.get(label.value, label.value)) for label in self.labels)
-        return replace(self, counts=dict(counts.most_common()), labels=labels)
+        return replace(self, counts=dict(Counter(counts).most_common()), labels=labels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,16 +26,22 @@ class Lexicon:
         return [word for word in islice(self.shares, OFFERED) if word.isalpha()]
 
     @cached_property
+    def lines(self) -> str:
+        """Those words, each after a line break, to search for the start of one."""
+        return "\n".join(["", *self.words])
+
+    @cached_property
     def near(self) -> NearIndex:
         return NearIndex.of(Letters.of(self.words))
 
 
 @cache
 def english() -> Lexicon:
-    shares: dict[str, float] = {}
-    for centibels, words in enumerate(_words("en", "large")):
-        shares.update(zip(words, repeat(10 ** (-centibels / 100))))
-    return Lexicon(shares)
+    return Lexicon(_shares(enumerate(_words("en", "large"))))
+
+
+def _shares(steps: Iterable[tuple[int, list[str]]]) -> dict[str, float]:
+    return dict(chain.from_iterable(zip(words, repeat(10 ** (-centibels / 100))) for centibels, words in steps))
 
 
 @cache
@@ -60,5 +66,4 @@ def rare_english() -> dict[str, float]:
     """The shares of the words that are too rare to be listed: names and jargon, and the usual misspellings."""
     from wordfreq import get_frequency_list
 
-    steps = islice(enumerate(get_frequency_list("en", "large")), 100 * RAREST + 1, None)
-    return {word: share for centibels, words in steps for share in [10 ** (-centibels / 100)] for word in words}
+    return _shares(islice(enumerate(get_frequency_list("en", "large")), 100 * RAREST + 1, None))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -75,4 +76,5 @@ class Vocabulary:
         return Numbers.of(self.texts, self.weights)
 
     def encode(self, column: Column) -> Ints:
-        return self.ids(column.distinct()).astype(np.int32)[column.codes]
+        texts = column.distinct()
+        return np.fromiter(map(self.index.get, texts, repeat(len(self.texts))), np.int32, len(texts))[column.codes]

@@ -14,6 +14,7 @@ from cellmend.profile.lexicon import english
 from cellmend.profile.near import NearIndex, distances
 
 WORD = re.compile(r"[^\W\d_]+")
+_ASCII_WORDS = bytes(byte | 32 if bytes([byte]).isalpha() else 32 for byte in range(256))
 # How a word's chance is shared between its column, the rest of the table, the lexicon and being new.
 COLUMN, TABLE, LEXICON, NEW = 0.6, 0.15, 0.15, 0.1
 # A new word is spelt from about this many letters, equally likely.
@@ -26,6 +27,8 @@ MOST_INDEXED = 100_000
 def words_of(*texts: str) -> list[str]:
     """The words of some texts in lower case, as far as a long text is profiled."""
     joined = texts[0][:LONGEST] if len(texts) == 1 else "\n".join([text[:LONGEST] for text in texts])
+    if joined.isascii():  # The same words, several times sooner.
+        return joined.encode().translate(_ASCII_WORDS).decode().split()
     return WORD.findall(joined.lower())
 
 

@@ -9,6 +9,20 @@ ENGLISH = "en"
 _OTHERS = "de fr es it pt nl sv da nb fi pl cs tr ru uk ro hu el id"
 LANGUAGES = (ENGLISH, *_OTHERS.split())
 SHORTEST_ABBREVIATION = 3
+# How every name begins, so that other words are ruled out without loading any language. A test checks it against babel.
+_STARTS = """
+    abr ago agu aoû apr ara aug avr ağu bře cmt cs csü cum cze czw dec des dez di dic die dim din do dom don dub dum
+    déc eki elo ene eyl feb fev fr fre fri fév gen gio giu gru h haz hei hel huh hét ian iul iun jan jeu joi jou jue
+    jui jul jum jun júl jún k kam kas ke ked kes kvě kwi la lau led lip lis lok lug lun lut lör lør ma maa mag mai maj
+    man mar may mei mer mi mie min mit mié mo mon mrt máj már mär mån ne ned nie nis noi nov oca oct okt ons ott out p
+    paz paź pe per pią po pon pro pt pzt pá pát pén qua qui rab sa sab sal sam sat seg sel sen sep set sex sie so sob
+    son srp st sty stř su sun syy sze szo sáb sâm sön søn tam tem ter thu ti tii tir tis to tor tou tue v vas ven vie
+    vin vr vri wed wo woe wrz wt wto za zat zo zon zář ápr çar úno út úte čer čt čtv čvc čvn říj śr śro şub απρ αυγ
+    αύγ δεκ δευ ιαν ιου ιού κυρ μάι μάρ μαΐ μαρ νοέ νοε οκτ πέμ παρ σάβ σεπ τετ τρί φεβ авг апр бер вер вос вс вт вто
+    вів гру дек жов июл июн кві лип лис лют май мар мая нд нед ноя окт пʼя пн пон пт пят сб сен сер ср сре суб січ тра
+    фев чер чет чт янв
+"""
+STARTS = frozenset(_STARTS.split())
 
 Period = Literal["month", "weekday"]
 
@@ -56,8 +70,10 @@ def read_name(word: str, period: Period, language: str) -> tuple[tuple[int, Name
     >>> read_name("SEPT.", "month", "en")[0], read_name("mardi", "weekday", "fr")[0][0]
     ((9, NameStyle(language='en', wide=False, case='upper', dot=True, context='format')), 2)
     """
+    if (key := word.removesuffix(".").lower())[:SHORTEST_ABBREVIATION] not in STARTS or " " in key:
+        return ()
     case: Literal["title", "lower", "upper"] = "upper" if word.isupper() else "lower" if word.islower() else "title"
-    found = _index(period, language).get(word.removesuffix(".").lower(), ())
+    found = _index(period, language).get(key, ())
     styled = [(number, style._replace(case=case, dot=word.endswith("."))) for number, style in found]
     # A name that is not shortened, such as May, has no dot among abbreviations that have one.
     whole = any(style.wide for _, style in styled)

@@ -73,7 +73,7 @@ class MisspeltWords:
 
     def signals(self, texts: Sequence[str]) -> dict[str, Signal]:
         seen = set(words_of(*texts))
-        if not any(len(word) >= SHORTEST for word in seen) or self._noisy:
+        if not any(len(word) >= SHORTEST for word in seen) or self._noisy or self._listed < LEAST_LISTED:
             return {}
         slips = self._slips(seen)
         held = (text for text in texts if not slips.keys().isdisjoint(words_of(text))) if slips else ()
@@ -127,7 +127,7 @@ class MisspeltWords:
     def _slips(self, words: Iterable[str]) -> dict[str, Misspelling]:
         listed = english().shares
         rare = sorted(w for w in words if len(w) >= SHORTEST and listed.get(w, 0) < COMMONEST_SLIP and w.isascii())
-        if not rare or self._listed < LEAST_LISTED:
+        if not rare:
             return {}
         near = {word: each.word for word, each in self.profile.words.respell(rare, self.column.position).items()}
         found = {word: judged for word, truth in near.items() if (judged := self._one_slip(word, truth))}
@@ -184,7 +184,7 @@ class MisspeltWords:
             return False
         if is_compound(word):
             return False
-        return self._unrivalled(word, truth) and not any(each.startswith(word) for each in english().words)
+        return self._unrivalled(word, truth) and f"\n{word}" not in english().lines
 
     def _name(self, word: str, truth: str, lead: float) -> Misspelling | None:
         sort, people = slip(truth, word), names_people(self.column)

@@ -21,8 +21,11 @@ SHORT_FORM = {word: words[0] for words in map(str.split, _SHORT_FORMS.split(",")
 _LOOK_ALIKES = str.maketrans("аеорсухіоο’‘`´“”–—‐‑", "aeopcyxioo''''\"\"----")
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 # A mark says something at the start (.NET, -ve), between digits (1-2, 1.5), and as a sign at the end (A-, 5').
+# The first line only saves time: it passes over what is no mark, and a lone space, which would replace itself.
 _IDLE_MARKS = re.compile(
-    r"(?<=[^\W\d_])[-.,;:/_ (]+(?=\w)|(?<=\d)[-.,;:/_ (]+(?=[^\W\d_])|(?<=\d)[,;:]? (?=\d)|(?<=[^\0])[.,;:]+(?=\0)"
+    r"(?=[-.,;:/_ (])(?! [a-z0-9])"
+    r"(?:(?<=[^\W\d_])[-.,;:/_ (]+(?=\w)|(?<=\d)[-.,;:/_ (]+(?=[^\W\d_])"
+    r"|(?<=\d)[,;:]? (?=\d)|(?<=[^\0])[.,;:]+(?=\0))"
 )
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _APOSTROPHE = re.compile(r"(?<=[^\W\d_])'(?=[^\W\d_]| )|\)")
