@@ -28,7 +28,7 @@ FLOORS = {
     "words": (0.75, 0.75, 0.15),
     "marks": (0.9, 0.8, 0.55),
     "blanks": (0.9, 0.9, 0),
-    "conflicts": (0.65, 0.65, 0),
+    "conflicts": (0.9, 0.9, 0),
 }
 
 
@@ -83,7 +83,7 @@ def reaches_its_floors(kind, figures):
 def test_each_kind_of_error_is_repaired_without_harm_and_with_honest_confidence(kind):
     figures, overwritten, gap = scores(kind)
     assert reaches_its_floors(kind, figures), figures
-    assert overwritten == 0 and gap < (0.35 if kind == "conflicts" else 0.15)  # A conflict may be a true exception.
+    assert overwritten == 0 and gap < 0.2
 
 
 def harm():

@@ -33,7 +33,12 @@ def fixes_of(runs: Iterable[pl.DataFrame]) -> pl.DataFrame:
         status=pl.col("status").min(),
     )
     descriptions = [describe(*each) for each in fixes.select("action", "cells", "values", "rows").iter_rows()]
-    worth = pl.col("cells") * pl.col("confidence") ** CONFIDENCE_POWER
+    # The same question about another column is likely to get the same answer.
+    accepted, rejected = (
+        (pl.col("status") == answer).sum().over(pl.col("id").str.split(":").list.last())
+        for answer in ("accepted", "rejected")
+    )
+    worth = pl.col("cells") * pl.col("confidence") ** CONFIDENCE_POWER * (1 + accepted) / (1 + accepted + rejected)
     return (
         fixes.with_columns(description=pl.Series(descriptions, dtype=pl.String))
         .sort("status", worth, "id", descending=[False, True, False])

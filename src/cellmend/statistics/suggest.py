@@ -30,7 +30,7 @@ STATISTICS = "statistics"
 # A candidate less likely than this to be right would cost the reader more than it helps.
 LEAST_CONFIDENCE = 0.3
 # The open suggestions of a column are asked in bands of confidence, so that one answer fits all of a fix's cells.
-BANDS = {"": 0.85, "-likely": 0.6, "-doubtful": 0.0}
+BANDS = {"": 0.8, "-likely": 0.6, "-doubtful": 0.0}
 # A suggestion this similar to its value is described as mending a typo.
 SIMILAR = 0.6
 
