@@ -1,6 +1,6 @@
 """Training labels that rows like theirs contradict, as in Wilson's editing and confident learning.
 
-Such a label may be wrong, or right and unlucky. Either way a classifier that memorises its rows does better without it.
+Such a label may be wrong, or right and unusual. Either way a classifier that memorises its rows does better without it.
 """
 
 from dataclasses import dataclass
