@@ -3,12 +3,15 @@
     python benchmarks/judge.py DATA/pairs/*                  # 20 checked rows
     python benchmarks/judge.py --rows 0 DATA/pairs/*         # no labels
     python benchmarks/judge.py --rows 0 DATA/published/*     # harm to correct tables
-    python benchmarks/judge.py --answer raha.json PAIR       # a peer's saved answer
+    python benchmarks/judge.py --rows 0 --answers 10 PAIR              # ten fixes accepted or rejected
+    python benchmarks/judge.py --saved raha.json PAIR                  # a peer's saved answer
 
 A table is a folder with dirty.csv and clean.csv, or one CSV file that counts as its own truth.
 
 The judge plays the user: it asks `cellmend.sample` which rows to check, five at a time, answers with the
 true rows, and calls `cellmend.clean` with default settings. Checked rows are left out of every score.
+With --answers it then takes the open fixes in the order given, five at a time, looks at up to ten random cells
+of each, and accepts the fix if nine in ten are right.
 Values are compared after HTML unescaping and whitespace folding, as the peers read them; a cell that
 differs from the truth in nothing else is not scored, nor is one that natural.json lists as really wrong.
 
@@ -17,7 +20,7 @@ differs from the truth in nothing else is not scored, nor is one that natural.js
     applied_p    the share of the cells changed by default that now hold the true value
     applied_r    the share of the wrong cells that were put right by default
     broke        correct cells that were overwritten
-    respaced     cells changed in whitespace or escaping alone: right for stray padding, harm if widespread
+    respaced     correct cells changed in spacing, escaping or case alone, which the truth often leaves uneven
     miscalib     mean gap between a suggestion's confidence and how often such suggestions are right
     alarm_pct    correct cells that were flagged, per 100 cells
 """
@@ -31,6 +34,7 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -69,8 +73,23 @@ def really_wrong(table: Path, header: list[str], rows: Rows) -> Cells:
     }
 
 
+def answer_fixes(
+    clean: Callable[..., Any], is_true: Callable[[int, str, str], bool], budget: int, seed: int = 0
+) -> Any:
+    """The result after the user has accepted or rejected `budget` fixes."""
+    said: dict[str, list[str]] = {"accept": [], "reject": []}
+    result = clean()
+    for asked in range(0, budget, BATCH):
+        for fix in result.fixes.filter(status="open")["id"][: min(BATCH, budget - asked)]:
+            cells = result.findings.filter(fix=fix).select("row", "column", "suggestion").rows()
+            seen = random.Random(seed).sample(cells, min(10, len(cells)))
+            said["accept" if sum(is_true(*cell) for cell in seen) >= 0.9 * len(seen) else "reject"].append(fix)
+        result = clean(**said)
+    return result
+
+
 def ask_cellmend(
-    header: list[str], dirty: Rows, clean: Rows, given: list[int], budget: int, seed: int, **options: Any
+    header: list[str], dirty: Rows, clean: Rows, given: list[int], budget: int, answers: int, seed: int, **options: Any
 ) -> Answer:
     import cellmend
 
@@ -85,7 +104,12 @@ def ask_cellmend(
             wanted = min(BATCH, budget - asked)
             for row in cellmend.sample(path, n=wanted, labels=labels, seed=seed)[:wanted]:
                 labels[row] = dict(zip(header, clean[row], strict=True))
-        result = cellmend.clean(path, labels=labels, seed=seed, **options)
+        result = answer_fixes(
+            lambda **said: cellmend.clean(path, labels=labels, seed=seed, **options, **said),
+            lambda row, column, value: fold(value) == fold(clean[row][header.index(column)]),
+            answers,
+            seed,
+        )
         table, findings = result.table, result.findings
         seconds = time.perf_counter() - start
 
@@ -121,8 +145,8 @@ def score(answer: Answer, dirty: Rows, clean: Rows, exempt: Cells | None = None)
     suggestions = answer.get("suggestions") or [(*repair, 1.0) for repair in answer["repairs"]]
     differing = {(r, c) for r, row in enumerate(dirty) for c, value in enumerate(row) if value != clean[r][c]}
     unscored = {(r, c) for r, c in differing if fold(dirty[r][c]) == fold(clean[r][c])} | (exempt or set())
-    padding = {(r, c) for r, c, value, _ in suggestions if value != dirty[r][c] and fold(value) == fold(dirty[r][c])}
-    padding -= differing
+    evened = {(r, c) for r, c, value, _ in suggestions if fold(value).casefold() == fold(dirty[r][c]).casefold()}
+    evened -= differing
 
     def counts(row: int, column: int) -> bool:
         return row not in labelled and (row, column) not in unscored
@@ -131,10 +155,11 @@ def score(answer: Answer, dirty: Rows, clean: Rows, exempt: Cells | None = None)
         return fold(value) == fold(clean[row][column])
 
     def edits(rows: list[Any]) -> dict[tuple[int, int], list[Any]]:
-        return {(r, c): rest for r, c, *rest in rows if counts(r, c) and fold(rest[0]) != fold(dirty[r][c])}
+        changes = {(r, c): rest for r, c, *rest in rows if counts(r, c) and fold(rest[0]) != fold(dirty[r][c])}
+        return {cell: rest for cell, rest in changes.items() if cell not in evened}
 
     errors = {cell for cell in differing if counts(*cell)}
-    flagged = {(r, c) for r, c in answer["flagged"] if counts(r, c)} - padding
+    flagged = {(r, c) for r, c in answer["flagged"] if counts(r, c)} - evened
     changed = edits(answer["repairs"])
     suggested = edits(suggestions)
     outcomes = [(confidence, is_true(*cell, value)) for cell, (value, confidence) in suggested.items()]
@@ -162,15 +187,15 @@ def score(answer: Answer, dirty: Rows, clean: Rows, exempt: Cells | None = None)
 def judge(table: Path, args: argparse.Namespace, seed: int) -> dict[str, float]:
     header, clean = read(table / "clean.csv" if table.is_dir() else table)
     dirty = read(table / "dirty.csv")[1] if table.is_dir() else clean
-    if args.answer:
-        return score(json.loads(args.answer.read_text()), dirty, clean)
+    if args.saved:
+        return score(json.loads(args.saved.read_text()), dirty, clean)
     if args.disguise:
         header, dirty, clean = disguise(header, dirty, clean, seed)
     options = {"model": args.model} if args.model else {}
     if args.rules and (table / "constraints.txt").exists():
         options["rules"] = table / "constraints.txt"
     given = random.Random(seed).sample(range(len(dirty)), args.rows) if args.random else []
-    answer = ask_cellmend(header, dirty, clean, given, args.rows, seed, **options)
+    answer = ask_cellmend(header, dirty, clean, given, args.rows, args.answers, seed, **options)
     return score(answer, dirty, clean, really_wrong(table, header, dirty))
 
 
@@ -183,13 +208,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tables", type=Path, nargs="+")
     parser.add_argument("--rows", type=int, default=20, help="rows that the user checks")
+    parser.add_argument("--answers", type=int, default=0, help="fixes that the user then accepts or rejects")
     parser.add_argument("--random", action="store_true", help="check random rows instead of asking cellmend.sample")
     parser.add_argument("--seeds", type=int, default=1, help="report the mean over this many seeds")
     parser.add_argument("--model", help="a model other than the default")
     exclusive = parser.add_mutually_exclusive_group()
     exclusive.add_argument("--rules", action="store_true", help="pass the pair's constraints.txt, where it has one")
     exclusive.add_argument("--disguise", action="store_true", help=disguise.__doc__)
-    exclusive.add_argument("--answer", type=Path, help="score this saved answer instead of running cellmend")
+    exclusive.add_argument("--saved", type=Path, help="score this saved answer instead of running cellmend")
     parser.add_argument("--json", type=Path, help="also write the scores here")
     args = parser.parse_args()
 

@@ -6,7 +6,7 @@
 
     uv run benchmarks/peer_raha.py PAIR_FOLDER OUT.json [--rows 20] [--seed 0]
 
-It picks its own rows to label and both stages share them. `judge.py --answer OUT.json` scores the result.
+It picks its own rows to label and both stages share them. `judge.py --saved OUT.json` scores the result.
 The pins are needed: raha 1.26 calls DataFrame.applymap, which pandas 3 removed.
 """
 

@@ -54,6 +54,8 @@ def merge_fix(link: Link) -> Fix:
     """A cluster's sure spellings are one fix, and its doubtful ones another."""
     if link.evidence == "suffix":
         return Fix("suffix", "Write", "spelling", f"without {link.how}")
+    if link.evidence == "state":
+        return Fix("states", "Write", "spelling", "with or without a state, as the town's other rows do")
     name = "alias" if link.change == "replacement" else "merge"
     return Fix(f"{name}-{slug(link.usual.lower())}", "Merge", "spelling", f"into {quote(link.usual)}")
 
