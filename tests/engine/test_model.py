@@ -10,6 +10,7 @@ import pytest
 
 import cellmend
 from cellmend import engine
+from cellmend.statistics.study import well_spelt
 from cellmend.table import Label, Table
 from examples.make_orders import orders, spoil
 from tests.tables import CITIES, changes, drawn, findings, shipments
@@ -201,6 +202,24 @@ def test_a_long_table_is_screened_by_what_its_sample_found(monkeypatch):
     monkeypatch.setattr("cellmend.statistics.screen_flags.IDLE_SUSPECTS", 1)
     monkeypatch.setattr("cellmend.engine.model.SLICE_CELLS", 10_000)
     assert cellmend.clean(dirty).findings.height >= 0.95 * whole.height
+
+
+def test_in_a_long_table_an_odd_value_is_found_in_a_column_whose_sample_is_well_spelt(monkeypatch):
+    monkeypatch.setattr("cellmend.statistics.model.LONG_TABLE", 100)
+    monkeypatch.setattr("cellmend.profile.table_counts.SAMPLE_ROWS", (300, 300))
+    codes = [f"AB-{number}" for number in random.Random(0).sample(range(100_000, 999_999), 1500)]
+    codes[700] = codes[700].replace("-", "-#")
+    result = cellmend.clean(pl.DataFrame({"code": codes, "kind": ["new", "used"] * 750}))
+    assert result.examination.model.predictor.statistics.state.well_spelt == {0}
+    assert result.findings["row"].to_list() == [700]
+
+
+def test_a_column_with_a_likely_slip_in_the_sample_is_not_well_spelt():
+    codes = [f"AB-{number}" for number in range(1000, 1300)]
+    statistics = cellmend.fit(pl.DataFrame({"code": [*codes, "AB-#1300"]})).predictor.statistics
+    profile, (sample, first) = statistics.state.profile, statistics.whole
+    assert well_spelt(profile, sample, np.zeros_like(first)) == {0}
+    assert well_spelt(profile, sample, np.ones_like(first)) == set()
 
 
 def test_a_misspelling_that_has_spread_through_its_group_is_found():

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, repeat
 from typing import Self
 
 import numpy as np
 
 from cellmend.profile.column import ColumnProfile
+from cellmend.profile.near import pick
 from cellmend.profile.traits import ValueFeatures
 from cellmend.table import Column, Ints
 
@@ -20,12 +22,14 @@ class Texts:
     added: dict[str, int] = field(default_factory=dict)
 
     def ids(self, texts: Sequence[str]) -> Ints:
-        known, added, size = self.column.vocabulary.index, self.added, len(self.described.texts)
-        new = [text for text in dict.fromkeys(texts) if text not in known and text not in added]
-        if new:
-            added.update(zip(new, range(size, size + len(new)), strict=True))
+        added, size = self.added, len(self.described.texts)
+        ids = np.fromiter(map(self.column.vocabulary.index.get, texts, repeat(-1)), np.int64, len(texts))
+        others, before = np.flatnonzero(ids < 0), len(added)
+        ids[others] = [added.setdefault(text, size - before + len(added)) for text in pick(texts, others)]
+        if len(added) > before:
+            new = list(islice(added, before, None))
             self.described = ValueFeatures.join([self.described, self.column.norms.describe(new)])
-        return np.array([known[text] if text in known else added[text] for text in texts], np.int64)
+        return ids
 
     def branch(self) -> "Texts":
         """A copy that grows apart from this one."""

@@ -1,7 +1,6 @@
 """How a value differs from a candidate, and how well the table's noise explains the difference."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain
 from zlib import crc32
 
@@ -12,9 +11,6 @@ from cellmend.noise.channel import Channel, manner
 from cellmend.profile.near import pairwise
 from cellmend.profile.traits import Features
 from cellmend.table import Ints
-
-# A long table's blocks meet the same edits again. Each that is remembered takes about 500 bytes.
-REMEMBERED = 50_000
 
 _FLAGS = (
     "added",
@@ -55,7 +51,6 @@ def describe_edits(truths: Sequence[str], values: Sequence[str], apart: Ints, ch
     return {name: each.astype(np.float32) for name, each in edits.items()} | dict(zip(_FLAGS, flags.T, strict=True))
 
 
-@lru_cache(maxsize=REMEMBERED)
 def _describe(old: str, new: str, channel: Channel) -> tuple[float, ...]:
     """Describe the exchange of the differing middle `old` for `new`."""
     added, dropped = len(new), len(old)

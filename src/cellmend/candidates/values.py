@@ -66,9 +66,9 @@ def typo_odds(
 
 
 def propose(
-    profile: Profile, channel: Channel, corrections: Mapping[str, str], chunk_values: ChunkValues
+    profile: Profile, channel: Channel, corrections: Mapping[str, str], chunk_values: ChunkValues, only_odd: bool
 ) -> ValueCandidates:
-    """Run every generator on the values of a chunk."""
+    """Run every generator on the values of a chunk. `only_odd` leaves out the ordinary ones that do not repeat."""
     texts, leave_one_out_count, column, described = (
         chunk_values.texts,
         chunk_values.leave_one_out_count,
@@ -76,6 +76,8 @@ def propose(
         chunk_values.texts.described,
     )
     ids = chunk_values.ids[described.traits["length"][chunk_values.ids] > 0]
+    if only_odd:
+        ids = ids[(described.counts[ids] > 1) | oddities(column, described, ids)]
     rare = ids[leave_one_out_count[ids] < rarity(column)]
     original = column.originals.take(rare, mode="clip")
     settled = (original != rare) & (original < len(column.known.texts))

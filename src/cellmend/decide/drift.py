@@ -10,8 +10,6 @@ from cellmend.profile.numbers import Numbers, parse
 from cellmend.profile.table_counts import TableCounts, ValueCounts
 from cellmend.profile.vocabulary import Vocabulary
 from cellmend.table import Column, Ints
-from cellmend.types import sample_column
-from cellmend.types.dates import DateType
 
 # A share has drifted if it moves by this much more than chance would move it. Less gives more notes on nothing.
 SHIFT = 0.15
@@ -59,7 +57,7 @@ def _counts(known: Vocabulary, fitted: int, frame: pl.DataFrame, size: int) -> I
     new = np.flatnonzero((ids == len(known.texts)) & ~blank)
     # Good and Turing's estimate of the share of new values in more rows of the same kind.
     expected = 1 - known.counts[known.counts > 1].sum() / fitted
-    dates = DateType.infer(sample_column("", known.texts, known.counts.tolist()))
+    dates = known.dates
     if dates and dates.form:  # Every later file has new dates. Only something else is news.
         new, expected = new[np.array([not dates.day(texts[at]) for at in new.tolist()], bool)], 0
     share = counts[new].sum() / size

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from cellmend.profile.threads import spread
 from cellmend.table import Floats, Ints
 
 # Keys kept for each column. More of them outvote a dirty key, and each costs a count and a look-up for every row.
@@ -66,7 +67,7 @@ def choose_dependencies(ids: Sequence[Ints], size: int) -> tuple[Dependency, ...
     length = len(counts)
     information = np.log(length / counts).astype(np.float64)
     rows = _Rows(np.column_stack(ids).astype(np.int32), (counts - 1) / (length - 1), information)
-    single = np.array([rows.strengths(column) for column in ids])
+    single = np.array(spread(rows.strengths, ids, rows.ids.size))
     np.fill_diagonal(single, 0)
 
     doubles = _doubles(single, counts)

@@ -11,6 +11,8 @@ import polars as pl
 
 from cellmend.profile.numbers import Numbers
 from cellmend.table import Column, Floats, Ints
+from cellmend.types import sample_column
+from cellmend.types.dates import DateType
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,11 @@ class Vocabulary:
     def numbers(self) -> tuple[Numbers, Floats]:
         """How the texts are spread as numbers, and the number of each or NaN."""
         return Numbers.of(self.texts, self.weights)
+
+    @cached_property
+    def dates(self) -> DateType | None:
+        """How the texts are written as dates, if they are, whatever their column's name or declared type."""
+        return DateType.infer(sample_column("", self.texts, self.counts.tolist()))
 
     def encode(self, column: Column) -> Ints:
         texts = column.distinct()

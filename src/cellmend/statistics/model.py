@@ -19,7 +19,7 @@ from cellmend.statistics.prior import first_stage, second_features, second_stage
 from cellmend.statistics.rates import Rates
 from cellmend.statistics.screen_flags import idle_flags
 from cellmend.statistics.state import FittedState
-from cellmend.statistics.study import study
+from cellmend.statistics.study import study, well_spelt
 from cellmend.statistics.suggest import STATISTICS, suggest
 from cellmend.table import PREDICTIONS, Floats, Labels, Table
 
@@ -45,15 +45,16 @@ class Statistics:
         state, studied = study(profile, labels, checked)
         first, size = first_stage(shipped().first, studied), profile.table_counts.size
         rates = Rates.of(studied, first, state.label_index)
+        second = first
         if studied.columns:
             second = second_stage(shipped().second, second_features(studied, first, rates, state.label_index))
             slips = slips_by_column(profile, studied, second)
             damaged = len(slips) == len(profile.columns) and second.sum() > DAMAGED * len(studied.chunk) * len(slips)
             state = replace(state, slips=slips, damaged=bool(damaged), corrections=measured(STATISTICS))
-            if size > LONG_TABLE:
-                suspects = zip((each.suspects for each in studied.columns), studied.split(second), strict=True)
-                idle = {each.position: idle_flags(each.screen_flags, probability) for each, probability in suspects}
-                state = replace(state, idle=idle)
+        if size > LONG_TABLE:
+            suspects = zip((each.suspects for each in studied.columns), studied.split(second), strict=True)
+            idle = {each.position: idle_flags(each.screen_flags, probability) for each, probability in suspects}
+            state = replace(state, idle=idle, well_spelt=well_spelt(profile, studied, second))
         return cls(state, studied.chunk, (studied, first) if len(studied.chunk) == size else None, rates)
 
     def predict(self, chunk: Table, counted: bool, met: Repeats) -> pl.DataFrame:

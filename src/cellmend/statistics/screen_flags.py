@@ -11,6 +11,8 @@ RARE_VALUE, COMMON_VALUE, BLANK_VALUE, LABEL, DISORDER, FIRST_DEPENDENCY = (1 <<
 # Flags are idle if they bring at least this many suspects of their own, and few of a column's errors, of which the
 # sample must hold enough to tell.
 IDLE_SUSPECTS, IDLE_SHARE, LEAST_ERRORS = 100, 0.04, 20
+# They are also idle if they bring this many suspects for each error. Fewer saves more time, and loses more errors.
+SUSPECTS_FOR_AN_ERROR = 300
 
 
 def idle_flags(screen_flags: ScreenFlags, probability: Floats) -> int:
@@ -24,7 +26,7 @@ def idle_flags(screen_flags: ScreenFlags, probability: Floats) -> int:
         sizes = {
             (int(cells.sum()), -trial.bit_count()): trial
             for trial, cells in spared.items()
-            if errors[cells].sum() <= IDLE_SHARE * errors.sum()
+            if errors[cells].sum() <= max(IDLE_SHARE * errors.sum(), cells.sum() / SUSPECTS_FOR_AN_ERROR)
         }
         if not sizes or max(sizes)[0] < IDLE_SUSPECTS + (screen_flags & (0xFFFF ^ idle) == 0).sum():
             break

@@ -21,7 +21,8 @@ class FittedState:
 
     `slips` says how far they run through each column that has many.
     A `damaged` table has errors in a large share of its cells. `corrections` is their measured reliability by grade.
-    `idle` has, for each column, the screen's flags that found nothing in the sample of a long table.
+    `idle` has, for each column, the screen's flags that found nothing in the sample of a long table. In its
+    `well_spelt` columns few values repeat, and the sample held no slip, so only odd values get candidates.
     """
 
     profile: Profile
@@ -33,6 +34,7 @@ class FittedState:
     corrections: Mapping[str, Outcomes] = field(default_factory=dict)
     met: tuple[Mapping[str, int], ...] = ()
     idle: Mapping[int, int] = field(default_factory=dict)
+    well_spelt: frozenset[int] = frozenset()
     _separations: dict[tuple[int, bool], tuple[Tally, Floats]] = field(default_factory=dict)
 
     def separation(self, position: int, values: Ints, groups: Ints | None = None) -> Floats:

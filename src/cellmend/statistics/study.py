@@ -3,6 +3,7 @@
 import numpy as np
 
 from cellmend.candidates.context import Keys
+from cellmend.defaults import MIN_PROBABILITY
 from cellmend.noise.channel import Channel
 from cellmend.noise.weak import weak_repairs
 from cellmend.profile.near import distances
@@ -10,8 +11,10 @@ from cellmend.profile.table import Profile
 from cellmend.profile.tally import scramble
 from cellmend.statistics.examine import Examined, Screening
 from cellmend.statistics.label_index import index_labels
+from cellmend.statistics.screen import MOSTLY_LONE
 from cellmend.statistics.state import FittedState
-from cellmend.table import Labels, Table
+from cellmend.statistics.weighing import BLANK
+from cellmend.table import Floats, Labels, Table
 
 # Examples that the noise is learned from. More add little, and long texts make each one slow.
 EXAMPLES = 150
@@ -29,6 +32,15 @@ def study(profile: Profile, labels: Labels, checked: Table) -> tuple[FittedState
     keys = Keys(profile, profile.table_counts.encode(profile.table_counts.sample))
     state = FittedState(profile, Channel.learn(examples), index_labels(profile, labels, checked), keys)
     return state, Screening.of(state, sample, counted=True).examine()
+
+
+def well_spelt(profile: Profile, sample: Examined, probability: Floats) -> frozenset[int]:
+    """The columns whose values seldom repeat, and in whose sample no filled cell is likely wrong."""
+    found = {at for at, column in enumerate(profile.columns) if column.novelty > MOSTLY_LONE}
+    for evidence, chances in zip(sample.columns, sample.split(probability), strict=True):
+        if (chances[evidence.error_types != BLANK] > MIN_PROBABILITY).any():
+            found.discard(evidence.suspects.position)
+    return frozenset(found)
 
 
 def _weak_examples(profile: Profile, wanted: int) -> list[tuple[str, str]]:

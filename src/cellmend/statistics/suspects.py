@@ -42,7 +42,10 @@ class Screened:
         """`flagged` names the suspects in place of the screen."""
         profile, met = state.profile, state.met[position] if state.met else {}
         chunk_values = ChunkValues.of(profile.columns[position], position, chunk.columns[position], counted, met)
-        proposed = propose(profile, state.channel, state.label_index[position].corrections, chunk_values)
+        corrections = state.label_index[position].corrections
+        # The sample says nothing of how another table is spelt.
+        only_odd = position in state.well_spelt and counted and flagged is None and not corrections
+        proposed = propose(profile, state.channel, corrections, chunk_values, only_odd)
         screen_flags = (
             screen(state, chunk, keys, chunk_values, proposed) if flagged is None else flagged.astype(np.uint16)
         )

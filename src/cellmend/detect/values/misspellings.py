@@ -58,6 +58,7 @@ NOISY = 0.02
 _NO_PROSE = re.compile(r"@|://|www\.|[a-z]\.(?:com|org|net|[a-z]{3})\b|\\|_")
 # A word that touches a digit is part of a code.
 _FREE_WORD = re.compile(r"(?<!\w)[^\W\d_]+(?!\w)")
+_LONG_FREE_WORD = re.compile(rf"\b[a-z]{{{SHORTEST},}}\b")
 
 
 class Misspelling(NamedTuple):
@@ -72,8 +73,8 @@ class MisspeltWords:
     profile: Profile
 
     def signals(self, texts: Sequence[str]) -> dict[str, Signal]:
-        seen = set(words_of(*texts))
-        if not any(len(word) >= SHORTEST for word in seen) or self._noisy or self._listed < LEAST_LISTED:
+        seen = set(_LONG_FREE_WORD.findall("\n".join([text[:LONGEST] for text in texts]).lower()))
+        if not seen or self._noisy or self._listed < LEAST_LISTED:
             return {}
         slips = self._slips(seen)
         held = (text for text in texts if not slips.keys().isdisjoint(words_of(text))) if slips else ()
@@ -126,7 +127,7 @@ class MisspeltWords:
 
     def _slips(self, words: Iterable[str]) -> dict[str, Misspelling]:
         listed = english().shares
-        rare = sorted(w for w in words if len(w) >= SHORTEST and listed.get(w, 0) < COMMONEST_SLIP and w.isascii())
+        rare = sorted(word for word in words if listed.get(word, 0) < COMMONEST_SLIP)
         if not rare:
             return {}
         near = {word: each.word for word, each in self.profile.words.respell(rare, self.column.position).items()}

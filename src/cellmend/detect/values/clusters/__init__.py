@@ -50,6 +50,11 @@ def holds_words(column: ColumnContext) -> bool:
     return untyped and bool(column.counts) and column.profile.summary["letters"] >= LETTERED
 
 
+def never_repeats(column: ColumnContext) -> bool:
+    """Whether a column is too long to list and no value of it repeats, so that it has no usual spellings."""
+    return column.profile.known.counts.sum() < column.profile.size and max(column.counts.values()) == 1
+
+
 def merge_fix(link: Link) -> Fix:
     """A cluster's sure spellings are one fix, and its doubtful ones another."""
     if link.evidence == "suffix":
@@ -77,5 +82,7 @@ class Clusters:
 
     def fit(self, table: TableContext) -> Iterator[ValueCheck]:
         for column in filter(holds_words, table.columns):
+            if never_repeats(column) and not column.labels:
+                continue
             spellings = Spellings.of(column, column.counts, RowEvidence(table.profile, column.position))
             yield from (_check(column, linker) for linker in linkers(spellings))
