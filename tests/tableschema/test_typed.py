@@ -127,3 +127,12 @@ def test_writing_values_in_a_schemas_form_and_typing_them_loses_nothing(descript
     texts = [kind.write(meaning, kind.form) for meaning in meanings]
     column = TypedColumn.of("x", dict.fromkeys(texts, 1), field, ())
     assert column.converted(pl.Series([*texts, "", None])).to_list() == [*drawn, None, None]
+
+
+@pytest.mark.parametrize("huge", ["7e654", "9" * 400])
+def test_a_number_too_large_for_any_type_keeps_its_column_as_text(huge):
+    sizes = [*map(str, range(100, 160)), huge]
+    result = clean(pl.DataFrame({"size": sizes}))
+    with pytest.warns(UserWarning, match="size"):
+        assert result.typed["size"].to_list() == sizes
+    assert result.schema.descriptor["fields"][0]["name"] == "size"

@@ -141,12 +141,12 @@ class TypedColumn:
                 listed = self.field is not None and self.field.allowed is not None
                 return pl.Categorical() if listed or (few and self.counts) else pl.String()
             case "integer" | "year" | "number":
-                whole = len(str(int(max(map(abs, values), default=0))))
+                whole = max(Decimal(max(map(abs, values), default=0) or 0).adjusted() + 1, 1)
                 if self.type != "number" and whole <= INTEGER_DIGITS:
                     return pl.Int64()
                 if whole + (places := self._places if self.type == "number" else 0) <= DECIMAL_DIGITS:
                     return pl.Decimal(INTEGER_DIGITS if whole + places <= INTEGER_DIGITS else DECIMAL_DIGITS, places)
-                return pl.Float64() if all(Decimal(repr(float(each))) == each for each in values) else None
+                return pl.Float64() if all(Decimal(repr(float(Decimal(each)))) == each for each in values) else None
             case "datetime":
                 return pl.Datetime("us", "UTC" if any(value.tzinfo for value in values) else None)
         return {"date": pl.Date(), "time": pl.Time(), "boolean": pl.Boolean()}[self.type]
