@@ -63,6 +63,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if signals.received or isinstance(error, KeyboardInterrupt):
             return 128 + (signals.received or signal.SIGINT)
         raise
+    finally:
+        if arguments is None:
+            gc.freeze()  # Python would search all that is left for cycles as it exits.
 
 
 def _run(tokens: list[str]) -> int:
