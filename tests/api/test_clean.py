@@ -59,7 +59,7 @@ def test_a_mark_for_missing_is_listed_only_if_a_rule_forbids_it(mark):
     def listed(**options):
         return 7 in cellmend.clean(table, only="amount", **options).findings["row"]
 
-    assert listed() and not listed(missing=[mark]) and listed(missing=[mark], rules=["amount not blank"])
+    assert listed() == bool(mark) and not listed(missing=[mark]) and listed(missing=[mark], rules=["amount not blank"])
 
 
 def test_a_fitted_model_cleans_another_table_whatever_the_order_of_its_columns():

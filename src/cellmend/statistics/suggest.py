@@ -51,7 +51,10 @@ def suggest(
     """`features` and `probability` are by suspect."""
     listed = choices(examined, features, state.label_index, probability >= WEAKEST)
     chosen, chances = choose(ranker, listed, len(probability))
-    doubtful = np.flatnonzero(probability >= WEAKEST)
+    # A value whose differing characters another cell of its row repeats is no slip for its near twin.
+    every = _Chosen(listed, chosen)
+    vouched = (every["substring_gain"] < 0) & (every["distance"] <= 1)
+    doubtful = np.flatnonzero((probability >= WEAKEST) & ~vouched)
     wrong, absent = probability[doubtful], features["error_type"][doubtful] == BLANK
     right = chances[doubtful] * wrong
     best = _Chosen(listed, np.where(right >= LEAST_CONFIDENCE, chosen[doubtful], -1))

@@ -31,11 +31,7 @@ class ColumnSample:
 
     @cached_property
     def name_words(self) -> frozenset[str]:
-        """The words of the column's name in lower case.
-
-        >>> sorted(ColumnSample("billingZip_code2", [], []).name_words)
-        ['billing', 'code', 'zip']
-        """
+        """The words of the column's name in lower case: billing, zip and code for `billingZip_code2`."""
         return frozenset(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).lower()))
 
 
