@@ -69,8 +69,9 @@ def test_values_that_repeat_beyond_those_listed_are_not_taken_for_rare():
     cells = rng.choices(codes, [1 / (50 + at) for at in range(len(codes))], k=20_000)
     slips = range(0, len(cells), 100)
     for row in slips:
-        cells[row] = cells[row][:2] + rng.choice("qwertyuiop") + cells[row][2:]
-    result = cellmend.clean(pl.DataFrame({"code": cells, "paid": rng.choices(["yes", "no"], k=len(cells))}))
+        cells[row] = cells[row][:2] + rng.choice("#*~^|") * rng.randint(1, 2) + cells[row][2:]
+    table = pl.DataFrame({"code": cells, "paid": rng.choices(["yes", "no"], k=len(cells))})
+    result = cellmend.clean(table, min_probability=0.2)
 
     assert len(result.examination.model.table_counts.vocabularies[0].unlisted) > 100
     listed = set(result.findings["row"])

@@ -150,12 +150,11 @@ def test_a_fitted_model_is_replayed_under_any_row_ids(spark, table):
 def test_a_schema_decisions_answers_and_rules_give_one_machines_findings(spark, table):
     fields = [{"name": "id", "type": "integer", "constraints": {"maximum": 3}}, {"name": "key", "type": "integer"}]
     fields.append({"name": "state", "type": "string", "constraints": {"required": True}})
-    fix = cellmend.clean(table).fixes.filter(status="open")["id"][0]
     given = {
         "schema": {"fields": fields},
         "rules": ["price < 500", "price > 60", "zip matches [0-9]{5}"],
         "decisions": [cellmend.Decision("state", "OR", "Oregon"), cellmend.Decision("product", "", "none")],
-        "accept": fix,
+        "accept": "sure",
     }
     with pytest.warns(UserWarning) as warned:
         _, findings = cellmend.spark.clean(distributed(spark, table), "key", {3: {"price": "1.25"}}, **given)

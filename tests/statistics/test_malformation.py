@@ -34,6 +34,7 @@ def judged(value, truth):
         ("NO BAIL", "50000.00"),
         ("東京都", "京都"),
         ("n/a", "na"),
+        ("1234", "12345"),
     ],
 )
 def test_a_word_a_number_or_an_affixed_value_could_be_true(value, truth):

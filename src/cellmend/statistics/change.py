@@ -45,9 +45,12 @@ class SlipLevel(IntEnum):
 def may_be_corrected(f: Features) -> Bools:
     """By the features of some suspects' chosen candidates: those whose value is worth reading for a malformation.
 
-    A blank or a number could always be true. So could a value that another cell of its row spells out.
+    A blank or an amount could always be true. So could a value that another cell of its row spells out.
     """
-    return np.asarray((f["error_type"] != BLANK) & np.isnan(f["spread"]) & ~(f["substring_gain"] < 0))
+    # A code is as long as the others of its column, and an amount is not.
+    coded = (f["column_numbers"] < 0.5) | (f["truth_layout_share"] > f["layout_share"] + 0.5)
+    quantity = ~np.isnan(f["spread"]) & ~coded
+    return np.asarray((f["error_type"] != BLANK) & ~quantity & ~(f["substring_gain"] < 0))
 
 
 def has_firm_key(f: Features) -> Bools:

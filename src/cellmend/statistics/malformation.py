@@ -25,6 +25,7 @@ SHORTEST_WORD, LONG_WORD = 4, 7
 OBSCURE = 1e-5
 # In a value of this many words, one that is a real word can still be a slip.
 PHRASE = 3
+LIFETIME = 70  # Years.
 # A column has a fixed layout if this many of its values and this share of its rows have it. Another layout is out of
 # place with fewer than that share of those rows.
 FIXED_LAYOUT, LAYOUT_SHARE = 8, 0.25
@@ -46,9 +47,11 @@ def malformation(value: str, truth: str, column: ColumnProfile) -> Malformation:
         return Malformation.NONE
     typed = not isinstance(column.type, TextType)
     if not any(map(str.isalpha, value)) and not isnan(parse([value.strip()], column.numbers.mark)[0]):
-        return Malformation.NONE
+        # Only among codes can digits be malformed, and a shorter code may be another country's.
+        code = typed and not column.type.possible(value) if truth.isdigit() else _lost_marks(value, truth)
+        return Malformation.FAINT if code and _near(value, truth) else Malformation.NONE
     if typed and column.type.read(value):
-        return Malformation.NONE
+        return Malformation.FAINT if column.type.name == "date" and _swapped_year(value, truth) else Malformation.NONE
     if not _near(value, truth):
         return Malformation.FAINT if _is_noise(value, truth) else Malformation.NONE
     if value.startswith(truth) or value.endswith(truth):
@@ -56,6 +59,17 @@ def malformation(value: str, truth: str, column: ColumnProfile) -> Malformation:
     if typed and not column.type.possible(value) and column.type.read(truth):
         return Malformation.PLAIN
     return max(_in_words(value, truth), _in_characters(value, truth, column))
+
+
+def _lost_marks(value: str, truth: str) -> bool:
+    """Whether a value is its suggestion without the hyphens or slashes between its digits."""
+    return len(value) >= LONG_WORD and value == re.sub(r"(?<=\d)[-/](?=\d)", "", truth)
+
+
+def _swapped_year(value: str, truth: str) -> bool:
+    """Whether two digits traded places, and so moved a date by more than a lifetime."""
+    own, meant = (max(map(int, re.findall(r"\d{4}", text)), default=0) for text in (value, truth))
+    return OSA.distance(value, truth) == 1 and sorted(value) == sorted(truth) and abs(own - meant) > LIFETIME
 
 
 def _near(value: str, truth: str) -> bool:

@@ -13,7 +13,7 @@ from cellmend.detect.predictions import WEAKEST, to_frame
 from cellmend.profile.dependencies import LONG_TABLE
 from cellmend.profile.table import Profile
 from cellmend.profile.threads import spread
-from cellmend.statistics.change import slips_by_column
+from cellmend.statistics.change import SlipLevel, slips_by_column
 from cellmend.statistics.examine import Examined, Screening
 from cellmend.statistics.prior import first_stage, second_features, second_stage, shipped
 from cellmend.statistics.rates import Rates
@@ -50,6 +50,7 @@ class Statistics:
             second = second_stage(shipped().second, second_features(studied, first, rates, state.label_index))
             slips = slips_by_column(profile, studied, second)
             damaged = len(slips) == len(profile.columns) and second.sum() > DAMAGED * len(studied.chunk) * len(slips)
+            slips = dict.fromkeys(slips, SlipLevel.MOST_RARE_VALUES) if damaged else slips
             state = replace(state, slips=slips, damaged=bool(damaged), corrections=measured(STATISTICS))
         if size > LONG_TABLE:
             suspects = zip((each.suspects for each in studied.columns), studied.split(second), strict=True)
