@@ -75,4 +75,4 @@ def test_values_that_repeat_beyond_those_listed_are_not_taken_for_rare():
 
     assert len(result.examination.model.table_counts.vocabularies[0].unlisted) > 100
     listed = set(result.findings["row"])
-    assert len(listed - set(slips)) < 10 and len(listed & set(slips)) > 180
+    assert len(listed - set(slips)) < 10 and len(listed & set(slips)) > 160

@@ -1,5 +1,6 @@
 """What the other cells of their rows say of two spellings."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -58,5 +59,11 @@ class RowEvidence:
             return {}
         radix = self.profile.table_counts.radix(target)
         start, end = np.searchsorted(pairs.keys, [at * radix, (at + 1) * radix - 1])
-        beside = zip((pairs.keys[start:end] % radix).tolist(), pairs.counts[start:end].tolist(), strict=True)
-        return {value: rows for value, rows in beside if value != self.profile.columns[target].blank}
+        column = self.profile.columns[target]
+        # A misspelt value counts as its original, or a typo there would tell two spellings apart.
+        values = column.originals[pairs.keys[start:end] % radix]
+        beside: Counter[int] = Counter()
+        for value, rows in zip(values.tolist(), pairs.counts[start:end].tolist(), strict=True):
+            beside[value] += rows
+        del beside[column.blank]
+        return beside
