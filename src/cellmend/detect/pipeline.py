@@ -40,12 +40,8 @@ class ValueTrace:
     sure: dict[str, Prediction] = field(default_factory=dict)
     unsure: dict[str, Prediction] = field(default_factory=dict)
 
-    def current(self) -> Sequence[str]:
-        """The distinct texts after the sure changes."""
-        if not self.sure:
-            return self.texts
-        changed = (self.sure[text].suggestion if text in self.sure else text for text in self.texts)
-        return list(filter(None, dict.fromkeys(changed)))
+    def __post_init__(self) -> None:
+        self.current = self.texts  # The distinct texts after the sure changes.
 
     def add(self, found: Mapping[str, Prediction]) -> None:
         """`found` is by the current texts."""
@@ -61,6 +57,9 @@ class ValueTrace:
                     del self.unsure[text]
             elif text not in self.unsure or _strength(new) > _strength(self.unsure[text]):
                 self.unsure[text] = _after(before, new)
+        if any(each.sure for each in found.values()):
+            new_texts = {text: each.suggestion for text, each in self.sure.items()}
+            self.current = list(filter(None, dict.fromkeys(map(new_texts.get, self.texts, self.texts))))
 
     def predictions(self) -> dict[str, Prediction]:
         """A listed suggestion outranks the sure change before it, which stands if the user rejects the suggestion."""
@@ -100,7 +99,7 @@ class ValuePipeline:
             return self.fitted
         trace = ValueTrace(new)
         for each in self.checks:
-            trace.add(each.predictions(each.check.signals(trace.current())))
+            trace.add(each.predictions(each.check.signals(trace.current)))
         return self.fitted | trace.predictions()
 
     def respelt(self, texts: Iterable[str]) -> dict[str, str]:
@@ -162,7 +161,7 @@ class Pipeline:
                 if isinstance(check, RowCheck):
                     rows.append(CalibratedRowCheck.learn(check, detector.name, table))
                     continue
-                at, signals = check.column, check.signals(traces[check.column].current())
+                at, signals = check.column, check.signals(traces[check.column].current)
                 checks[at].append(_calibrated(check, detector.name, columns[at], signals))
                 traces[at].add(found := checks[at][-1].predictions(signals))
                 if sure := {text: each.suggestion or "" for text, each in found.items() if each.sure}:

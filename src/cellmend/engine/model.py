@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from cellmend.table import PREDICTIONS, Floats, Labels, Table
 
 # Cells judged at once. Each takes about 20 bytes, and each slice repeats the work on common values.
 SLICE_CELLS = 6_000_000
+# Distinct texts of one column that are judged at once. Each takes about a kilobyte.
+SLICE_TEXTS = 150_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,9 @@ class FastModel:
 
     def predict(self, chunk: Table, counted: bool = True) -> pl.DataFrame:
         """Judge a chunk. `counted` says that its rows are among those that the model was fitted to."""
-        if (slices := -(-len(chunk) * len(chunk.columns) // SLICE_CELLS)) > 1 and len(chunk) >= slices:
+        texts = max(len(column.values) for column in chunk.columns)
+        slices = ceil(max(len(chunk) * len(chunk.columns) / SLICE_CELLS, texts / SLICE_TEXTS))
+        if 1 < slices <= len(chunk):
             parts = np.array_split(np.arange(len(chunk)), slices)
             return pl.concat([self._predict(chunk.take(part), counted) for part in parts])
         return self._predict(chunk, counted)
