@@ -35,6 +35,19 @@ Grade A|Grade A-|Analyst I|Analyst II|Phase III|Phase VIII|Type B|Type B+|Level 
 Oslo to Bergen|Bergen to Oslo|Lee, Martin|Martin Lee|Black and White|White and Black|Dublin|Lublin|Weston|Easton
 Toaster|Toaster XL|Blender|Blender Pro|Monitor|Monitor arm|Acme|Acme Ltd|Orion GmbH|Orion Inc""".splitlines()
 ]
+# The same where they are one slip apart, by their header.
+NEIGHBOURS = {
+    header: values.split()
+    for header, _, values in (
+        line.partition(": ")
+        for line in """\
+town: Brownville Brownsville Cassano Cassaro Bassano Bassiano Wharton Warton Clarkston Clarkson Münster Munster
+genus: Brassica Brassia Microtus Micropus Lactuca Lactura Salvia Salpa Cornus Corvus
+district: Meadow MeadowW Harbor HarborN Garden EGarden Valley ValleyS Forest ForestE
+channel: Payment Epayment Banking Mbanking Ticket Eticket Voucher Evoucher Learning Mlearning
+last_name: Weiß Weiss Strauß Strauss Voß Voss Groß Gross""".splitlines()
+    )
+}
 
 
 def _unaccented(_: random.Random, text: str) -> str:
@@ -185,4 +198,33 @@ def long_tails(rng: random.Random) -> MessyTable:
     return MessyTable(columns, columns)
 
 
-GENERATORS = [categories, proper_names, evenly_split, keyed, codes, suffixed, relatives, long_tails]
+def neighbours(rng: random.Random) -> MessyTable:
+    """Nothing is wrong: the rare values are real, and one letter or mark from a common one."""
+    columns = {}
+    for header, family in rng.sample(sorted(NEIGHBOURS.items()), 3):
+        rare = rng.sample(family[1::2], 2)
+        columns[header] = [*rng.choices(family[::2], k=ROWS - len(rare)), *rare]
+    return MessyTable(columns, columns)
+
+
+def identifiers(rng: random.Random) -> MessyTable:
+    """Paths and handles. In half of the tables, those that differ in case or marks were retyped by hand."""
+    words = [name.lower() for name in names(rng, 8, "last_name", locale="en_US")]
+    truth = [rng.choice(["/", "/", "@"]) + word for word in words]
+    truth = skewed(rng, truth, ROWS)
+    dirty = [rng.choice([text.title(), f"{text[:3]}_{text[3:]}"]) if rng.random() < 0.02 else text for text in truth]
+    return MessyTable({"target": dirty}, {"target": rng.choice([dirty, truth])})
+
+
+GENERATORS = [
+    neighbours,
+    identifiers,
+    categories,
+    proper_names,
+    evenly_split,
+    keyed,
+    codes,
+    suffixed,
+    relatives,
+    long_tails,
+]

@@ -10,6 +10,8 @@ from cellmend.types.protocol import ColumnSample, Parse
 HINTS = frozenset({"currency", "ccy", "curr", "devise", "moneda", "moeda", "valuta", "währung", "waehrung"})
 # Many currencies use each of these signs at home, so they are read as any that has it in its own.
 _SHARED_SIGNS = ("$", "¥")
+# Exchanges quote prices in pence and cents under these.
+_HUNDREDTHS = ("GBp", "USd", "EUr", "ZAr", "ILs", "AUd", "CAd")
 
 
 @cache
@@ -33,6 +35,7 @@ def _currencies() -> NameList:
         for each in {sign, *(shared for shared in _SHARED_SIGNS if shared in sign)} - {code}:
             listing.symbols[each] = [*listing.symbols.get(each, ()), Parse(code, "sign")]
     listing.symbols["US$"] = [Parse("USD", "sign")]
+    listing.symbols |= dict.fromkeys(_HUNDREDTHS, ())
     return listing
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from cellmend.types.named import Named, NamedType, NameList, iso_records, screened, translated
+from cellmend.types.named import Named, NamedType, NameList, iso_records, name_key, screened, translated
 from cellmend.types.protocol import ColumnSample
 
 HINTS = frozenset({"language", "languages", "lang", "langue", "idioma", "lingua", "sprache", "taal"})
@@ -14,6 +14,11 @@ _FORMS = {"alpha-2": "alpha_2", "alpha-3": "alpha_3", "bibliographic": "bibliogr
 @cache
 def _records() -> list[dict[str, str]]:
     return [record for record in iso_records("639-3") if "alpha_2" in record]
+
+
+@cache
+def _without_code() -> frozenset[str]:
+    return frozenset(name_key(each["name"]) for each in iso_records("639-3") if "alpha_2" not in each)
 
 
 @cache
@@ -47,6 +52,9 @@ class LanguageType(NamedType):
     def listing(self) -> NameList:
         return _languages()
 
+    def names_another(self, key: str) -> bool:
+        return key in _without_code()
+
     @classmethod
     def infer(cls, sample: ColumnSample) -> Self | None:
         texts, hinted = screened(sample), bool(HINTS & sample.name_words)
@@ -54,4 +62,4 @@ class LanguageType(NamedType):
             return None
         if not hinted and sum(text in _screen() for text in texts) < max(len(texts) / 2, 3):
             return None
-        return cls() if _languages().covers(sample, hinted) else None
+        return cls() if _languages().covers(sample, hinted, capitals=False) else None

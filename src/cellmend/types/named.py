@@ -108,14 +108,17 @@ class NameList:
             found = [each for each, words in names if all(map(_contracts, words, short))]
         return [Parse(each.meaning, ABBREVIATION) for each in found]
 
-    def covers(self, sample: ColumnSample, hinted: bool) -> bool:
-        """Whether enough of a column is on this list to take it for a column of such things."""
+    def covers(self, sample: ColumnSample, hinted: bool, capitals: bool = True) -> bool:
+        """Whether enough of a column is on this list to take it for such things, whose codes may be in `capitals`."""
         read = [
             (parses[0], rows)
             for text, rows in zip(sample.texts, sample.counts, strict=True)
             if (parses := self.read(text))
         ]
         named = {parse.meaning for parse, _ in read if parse.form == NAME}
+        # Units and other symbols are two small letters too: mg, ml, kg.
+        if not hinted and len(named) < 2 and capitals and not sample.texts[0].isupper():
+            return False
         share, things = HINTED if hinted else BY_NAMES if len(named) > 1 else BY_CODES
         return sum(rows for _, rows in read) >= share * sample.rows and len({p.meaning for p, _ in read}) >= things
 
@@ -149,6 +152,10 @@ class NamedType:
         text = thing.names[0] if form == NAME else thing.codes.get(str(form))
         # Another thing may have the same code or name.
         return text if text and [parse.meaning for parse in self.read(text)] == [meaning] else None
+
+    def names_another(self, key: str) -> bool:
+        """Whether a `name_key` is that of a thing of this sort that the list leaves out."""
+        return False
 
     def possible(self, text: str) -> bool:
         """A list lacks regions, former names and double answers, so only a number is impossible."""

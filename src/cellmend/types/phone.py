@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import filterfalse
+from itertools import accumulate, filterfalse
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from cellmend.types.majority import clear_form, matching
-from cellmend.types.protocol import ColumnSample, Parse
+from cellmend.types.protocol import ColumnSample, Parse, Rewrite
 
 if TYPE_CHECKING:
     from phonenumbers import PhoneNumber
@@ -145,6 +145,21 @@ class PhoneType:
             text = "+" * text.startswith("+") + mark.join(_groups(text)) if mark else text
         return text if text and self._meaning(text) == meaning else None
 
+    def rewrite(self, parse: Parse, form: Hashable) -> Rewrite | None:
+        """Digits that are grouped across the form's groups may be another area's number, or another country's."""
+        if parse.form == form or (text := self.write(parse.meaning, form)) is None:
+            return None
+        own, other = _cuts(str(parse.form)), _cuts(_mask(text))
+        if own <= other or other <= own or _international(str(parse.form).replace("#", "1")):
+            return Rewrite(text)
+        return Rewrite(text, "regrouped", "grouping the digits in another way")
+
+    def forms_shown(self, corrections: Sequence[tuple[str, str]]) -> Iterable[Hashable]:
+        return [self.form, *(parse.form for _, truth in corrections for parse in self.read(truth))]
+
+    def style(self, form: Hashable) -> Hashable:
+        return form
+
     def possible(self, text: str) -> bool:
         """Among North American numbers, one with a digit too few or too many is not."""
         if not self.form or not _NORTH_AMERICAN.fullmatch(self.form.replace("#", "0")) or not _PHONE.fullmatch(text):
@@ -188,6 +203,11 @@ def _digits(text: str) -> str:
 
 def _groups(text: str) -> list[str]:
     return _NOT_DIGITS.sub(" ", text).split()
+
+
+def _cuts(mask: str) -> set[int]:
+    """How many digits follow each mark between two groups."""
+    return set(accumulate(map(len, re.findall("#+", mask)[:0:-1])))
 
 
 def _marks(mask: str) -> str:

@@ -19,7 +19,6 @@ TOWNS = drawn(["Ashford", "Bramley Cross", "Besançon", "Dover Road"], 60)
         ("Dover  Road", "Dover Road"),
         ("Dover\nRoad", "Dover Road"),
         ("New\xa0Romney\u200b", "New Romney"),
-        ("Orle\u0301ans", "Orléans"),
         ("ZÃ¼rich ", "Zürich"),
         ("Besan\ufffdon", "Besançon"),
         ("Hook &amp;amp; Eye", "Hook & Eye"),
@@ -57,3 +56,11 @@ def test_a_second_run_changes_nothing(seed):
     once = cellmend.clean(pl.DataFrame(text.damaged(random.Random(seed)).dirty), disable=["statistics"]).table
     again = cellmend.clean(once, disable=["statistics"]).findings
     assert again.filter("applied", detector="text").is_empty()
+
+
+def test_accents_are_composed_where_several_texts_or_a_twin_show_the_two_forms():
+    assert mended([*TOWNS, "Orle\u0301ans", "Be\u0301ziers"]) == {
+        "Orle\u0301ans": "Orléans",
+        "Be\u0301ziers": "Béziers",
+    }
+    assert mended([*TOWNS, "Orléans", "Orle\u0301ans"]) == {"Orle\u0301ans": "Orléans"}

@@ -203,6 +203,8 @@ class UsualNames:
             return None
         if len(words) > 1 and all(map(self.kind.read, words)):  # Several codes, which happen to spell nearly a name.
             return None
+        if self.kind.names_another(key):
+            return None
         new = self.usual(meanings[0], listed)
         reason = f"it is nearly the name of the {self.kind.name} {quote(new)}"
         if real and len(words) == 1:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import extractOne
 
 from cellmend.detect.context import ColumnContext
 from cellmend.detect.protocol import Signal
+from cellmend.detect.values.clusters.keys import folded
 from cellmend.detect.values.clusters.spellings import names_people
 from cellmend.detect.values.slips import (
     EVERYDAY,
@@ -27,6 +29,7 @@ from cellmend.detect.values.slips import (
 )
 from cellmend.profile.letters import LONGEST
 from cellmend.profile.lexicon import english, foreign
+from cellmend.profile.near import pick
 from cellmend.profile.table import Profile
 from cellmend.profile.words import cased_like, words_of
 from cellmend.table import Fix
@@ -116,7 +119,13 @@ class MisspeltWords:
     @cached_property
     def _noisy(self) -> bool:
         column = self.column.profile
-        return column.size > SHORT_COLUMN and column.known.counts[column.misspelt].sum() > max(NOISY * column.size, 5)
+        if column.size <= SHORT_COLUMN:
+            return False
+        # A copy that differs in case or marks alone is no slip.
+        copies = column.misspelt
+        own, usual = (folded(pick(column.known.texts, each)) for each in (copies, column.originals[copies]))
+        slips = copies[np.array([one != other for one, other in zip(own, usual, strict=True)], bool)]
+        return bool(column.known.counts[slips].sum() > max(NOISY * column.size, 5))
 
     @cached_property
     def _listed(self) -> float:

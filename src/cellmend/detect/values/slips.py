@@ -1,6 +1,7 @@
 """Whether a word is another one mistyped, or a word or a name of its own."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal
 
 from rapidfuzz.distance import Prefix
@@ -17,6 +18,8 @@ MISSPELT_RATIO, MISSPELT_SHARE = 300, 5e-7
 EVERYDAY, TECHNICAL = 2e-6, 1e-5
 # A name takes 's at least this often. A noun that does so has a plural that is commoner still.
 POSSESSIVE = 0.002
+# Three letters can be said together if this many common words have them. More takes more foreign names for slips.
+SAYABLE = 2
 
 # Fingers swap, drop and double letters, and hit the next key. Names and inflections differ in sound and in ending.
 Slip = Literal["swap", "neighbour", "dropped", "doubling", "sound", "ending", "other"]
@@ -96,6 +99,21 @@ def is_own_word(word: str, neighbour: str) -> bool:
 def is_non_word(word: str, neighbour: str) -> bool:
     """Whether a word is so rare, in itself and beside its neighbour, that it cannot be meant."""
     return share(word) < min(MISSPELT_SHARE, share(neighbour) / MISSPELT_RATIO)
+
+
+def is_unsayable(word: str, neighbour: str) -> bool:
+    """Whether a word has three letters in a row that its neighbour lacks, and that words and names hardly ever have.
+
+    >>> is_unsayable("cassqno", "cassano"), is_unsayable("cassaro", "cassano")
+    (True, False)
+    """
+    own, other = ({f" {each} "[at : at + 3] for at in range(len(each))} for each in (word, neighbour))
+    return any(letters.isascii() and _common_words().count(letters) < SAYABLE for letters in own - other)
+
+
+@cache
+def _common_words() -> str:
+    return " ".join(english().words)
 
 
 def is_everyday(word: str) -> bool:

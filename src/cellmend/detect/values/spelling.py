@@ -11,6 +11,7 @@ from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.protocol import Signal, ValueCheck
 from cellmend.detect.values.clusters import holds_words
 from cellmend.detect.values.misspellings import SHORT_COLUMN, MisspeltWords
+from cellmend.detect.values.verbatim import holds_identifiers
 from cellmend.profile.lexicon import english
 from cellmend.profile.words import WORD
 from cellmend.table import Fix
@@ -116,7 +117,7 @@ class Spelling:
 
     def fit(self, table: TableContext) -> Iterator[ValueCheck]:
         for column in table.columns:
-            if holds_words(column):
+            if holds_words(column) and not holds_identifiers(column):
                 yield ValueCheck(column.position, Truncations(column).signals)
                 yield ValueCheck(column.position, MisspeltWords(column, table.profile).signals)
             short = column.filled <= SHORT_COLUMN and len(column.counts) > max(DISTINCT * column.filled, FEWEST_VALUES)

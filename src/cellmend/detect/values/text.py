@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.protocol import Signal, ValueCheck
+from cellmend.detect.values.verbatim import holds_source
 from cellmend.table import Fix
 from cellmend.wording import quote
 
@@ -89,8 +90,14 @@ class ColumnText:
 
     @cached_property
     def composed(self) -> bool:
-        """Whether any of its accented letters is one character."""
-        return not unicodedata.is_normalized("NFD", "".join(self.column.counts))
+        """Whether it has accented letters as one character, and more than a lone text that has them as two."""
+        texts = self.column.counts
+        mixed = not unicodedata.is_normalized("NFD", "".join(texts))
+        return mixed and sum(not unicodedata.is_normalized("NFC", text) for text in texts) > 1
+
+    @cached_property
+    def source(self) -> bool:
+        return holds_source(self.column)
 
     @cached_property
     def indented(self) -> bool:
@@ -138,7 +145,8 @@ def _unescape_html(column: ColumnText, text: str) -> str:
 
     if not _ENTITY.search(text) or (_ENTITY.fullmatch(text) and text != "&nbsp;") or column.markup:
         return text
-    new = _ENTITY.sub(character, text)
+    # In an address, `&copy;` may be a parameter.
+    new = text.replace("&amp;", "&") if "://" in text else _ENTITY.sub(character, text)
     return text if _TAG.search(new) else new
 
 
@@ -146,7 +154,8 @@ def _unescape_url(column: ColumnText, text: str) -> str:
     if not _PERCENT.search(text) or re.search(r"[\s/\\=?]|%(?![0-9a-fA-F]{2})|^[\d.,]+%", text):
         return text
     new = unquote(text)
-    return new if "\ufffd" not in new and (new in column.column.counts or not column.url_encoded) else text
+    whole = "\ufffd" not in new and new == new.strip()  # In `save%20` the sign is a percentage's.
+    return new if new in column.column.counts or (whole and not column.url_encoded) else text
 
 
 def _unescape_apostrophes(_: ColumnText, text: str) -> str:
@@ -155,9 +164,11 @@ def _unescape_apostrophes(_: ColumnText, text: str) -> str:
 
 
 def _compose(column: ColumnText, text: str) -> str:
-    if not _DECOMPOSED.search(text) or not column.composed:
-        return text
-    return _DECOMPOSED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
+    new = _DECOMPOSED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
+    if new == text or column.composed:
+        return new
+    words = set(new.split()) - set(text.split())
+    return new if any(words <= set(other.split()) for other in column.column.counts) else text
 
 
 def _make_visible(column: ColumnText, text: str) -> str:
@@ -187,6 +198,7 @@ def _respace(column: ColumnText, text: str) -> str:
 
 _SPACES = Fix("spaces", "Remove stray spaces from")
 _ESCAPES = Fix("escapes", "Decode the escaped characters of")
+_LITERAL = (_SPACES, _ESCAPES)  # In source code, these are meant.
 # In the order in which they are undone. A text with several belongs to the fix of the first.
 _REPAIRS = {
     "garbled": TextRepair(_decode, "it is UTF-8 read in another encoding", Fix("encoding", "Mend the accents of")),
@@ -210,7 +222,7 @@ def _signal(column: ColumnText, text: str) -> Signal | None:
     while new != before:  # Text may have been escaped or decoded wrongly more than once.
         before = new
         for name, repair in _REPAIRS.items():
-            if (mended := repair.mend(column, new)) != new:
+            if (mended := repair.mend(column, new)) != new and not (repair.fix in _LITERAL and column.source):
                 found.append(name)
                 new = mended
     if "\ufffd" in new and (original := column.original(new)):

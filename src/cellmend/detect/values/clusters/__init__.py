@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from cellmend.detect.context import ColumnContext, TableContext
 from cellmend.detect.protocol import Signal, ValueCheck
@@ -11,6 +12,7 @@ from cellmend.detect.values.clusters.spellings import Link, Spellings
 from cellmend.detect.values.clusters.suffix import StuckSuffix
 from cellmend.detect.values.clusters.twins import Twins
 from cellmend.detect.values.clusters.typos import Typos
+from cellmend.detect.values.verbatim import holds_identifiers
 from cellmend.table import Fix
 from cellmend.types import TextType
 from cellmend.wording import quote, rows_have, slug
@@ -23,11 +25,33 @@ Linker = Callable[[Sequence[str]], dict[str, Link]]
 
 def linkers(spellings: Spellings) -> Iterator[Linker]:
     """The ways to link spellings, the surest first. Each is fitted to the spellings that those before it leave."""
-    for stage in (Twins, Typos, Aliases, StuckSuffix):
-        find = stage(spellings).links
+    first, identifiers = spellings, holds_identifiers(spellings.column)
+    for at, stage in enumerate((Twins, Typos, Twins, Aliases, StuckSuffix)):
+        # Merges can give a spelling the clear lead that it lacked. Without any, a second look finds nothing new.
+        if stage is Twins and at and spellings is first:
+            continue
+        find: Linker = stage(spellings).links
+        if identifiers:
+            find = partial(_only_asked, spellings, find)
+        if stage is Twins and at:
+            find = partial(_only_sure, find)
         found = {text: link for text, link in find(list(spellings.counts)).items() if not spellings.is_slip(link.usual)}
         yield FittedLinker(find, spellings.counts, found)
         spellings = spellings.merged(found)
+
+
+def _only_sure(find: Linker, texts: Sequence[str]) -> dict[str, Link]:
+    return {text: link for text, link in find(texts).items() if link.change != "replacement"}
+
+
+def _only_asked(spellings: Spellings, find: Linker, texts: Sequence[str]) -> dict[str, Link]:
+    """Among identifiers, it takes a shared ID to show that two spellings are one thing."""
+    return {
+        text: link
+        if link.change == "replacement" or spellings.relation(text, link.usual) == "same"
+        else link._replace(change="replacement", evidence="identifier")
+        for text, link in find(texts).items()
+    }
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,12 @@
 """Looser likenesses: a legal form or a small word left out, a plural, initials, an abbreviation, a qualifier."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from cellmend.detect.values.clusters.keys import SHORT_FORM, folded
+from cellmend.detect.values.clusters.keys import SHORT_FORM, compact, folded
 from cellmend.detect.values.clusters.spellings import Link, Spellings
 from cellmend.detect.values.slips import is_everyday, plurals
 from cellmend.profile.letters import spelt_within
@@ -82,7 +82,7 @@ class Aliases:
     def _candidates(self, text: str, key: str) -> Iterator[Link]:
         spellings, usual, words = self.spellings, self._usual, key.split(" ")
         if len(full := self._by_company.get(key, [])) == 1:
-            sure = self._companies and spellings.lead(full[0], text) >= LEAD
+            sure = self._companies and spellings.lead(full[0], text) >= LEAD and self._firms[key] == 1
             evidence = "legal form left out" if sure else "legal form"
             yield Link(full[0], "a legal form", evidence, "respelling" if sure else "replacement")
         if spellings.places:
@@ -170,6 +170,12 @@ class Aliases:
             if (bare := _without_legal_form(key)) != key and (len(key) - len(bare) > 3 or self._companies):
                 found[bare].append(text)
         return found
+
+    @cached_property
+    def _firms(self) -> Counter[str]:
+        """With how many legal forms each name is written, if only in one row."""
+        keys = {compact(key): key for key in self.spellings.fold(list(self.spellings.counts))}
+        return Counter(bare for key in keys.values() if (bare := _without_legal_form(key)) != key)
 
     @cached_property
     def _companies(self) -> bool:

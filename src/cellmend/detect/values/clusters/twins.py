@@ -24,6 +24,9 @@ UNIQUE = 0.9
 
 _INNER_CAPITAL = re.compile(r"\b[A-Z][a-z]+[A-Z][a-z]+\b")
 _PLACE_TITLES = {"st", "ste", "mt", "ft"}
+# Families differ in whether these have a capital.
+_PARTICLES = {"van", "von", "de", "den", "der", "da", "di", "du", "del", "della", "dos", "le", "la", "ten", "ter"}
+_UMLAUT = "\u0308"
 _CASES: tuple[Callable[[str], bool], ...] = (str.istitle, str.isupper, str.islower)
 
 
@@ -65,10 +68,20 @@ class Twins:
         return text in self._typed, self.spellings.counts[text], self._case(text), len(accents(text)), len(text)
 
     @cached_property
-    def _typed(self) -> set[str]:
-        """The spellings that the user gave in place of a twin."""
+    def _corrected(self) -> list[tuple[str, str]]:
+        """The twins that the user corrected, each with its truth."""
         pairs = [(label.value, label.truth) for label in self.spellings.column.labels if label.wrong]
-        return {truth for value, truth in pairs if len(set(map(compact, folded([value, truth])))) == 1}
+        return [pair for pair in pairs if len(set(map(compact, folded(pair)))) == 1]
+
+    @cached_property
+    def _typed(self) -> set[str]:
+        return {truth for _, truth in self._corrected}
+
+    @cached_property
+    def _settled(self) -> set[str]:
+        """The differences that could make two names, and that a label showed to be errors here."""
+        differences = (self._difference(*pair) for pair in self._corrected if pair[1] in self.spellings.counts)
+        return {how for how, sure in differences if not sure}
 
     def _best(self, text: str, others: Iterable[str]) -> Link | None:
         links = [link for usual in others if (link := self._link(text, usual))]
@@ -81,7 +94,9 @@ class Twins:
         if self._is_code(usual):
             return self._code(text, usual, relation == "same")
         lead, (how, sure) = spellings.lead(usual, text), self._difference(text, usual)
-        if usual in self._typed or (relation == "same" and lead > 1):
+        # A label on `DE VRIES` says nothing of whether `De Vries` is another family.
+        taught = usual in self._typed and (sure or how in self._settled)
+        if taught or (relation == "same" and lead > 1):
             return Link(usual, how, how, "respelling")
         if not sure:
             named = not spellings.places and (spellings.people or " " not in usual or lead < CLEAR_LEAD)
@@ -101,12 +116,19 @@ class Twins:
         """In what two spellings differ, and whether that cannot make them two names."""
         spellings, (own, other) = self.spellings, self.spellings.fold([text, usual])
         if text.casefold() == usual.casefold():
+            if text.lower() != usual.lower() and not (text.isupper() or usual.isupper()):
+                return "accents", False  # Weiss and Weiß.
+            recased = {word.lower() for word in set(text.split()) ^ set(usual.split())}
+            if recased <= _PARTICLES and not text.isupper() and (spellings.people or usual[0].islower()):
+                return "case", False
             # MacDonald and Macdonald are two families.
             inner = _INNER_CAPITAL.findall(f"{text} {usual}")
             return "case", not any(word.capitalize() in f"{text} {usual}" for word in inner)
         if accents(text) != accents(usual):
             phrase = " " in own and not spellings.people and spellings.lead(usual, text) >= LEAD
-            return "accents", not accents(text) and (spellings.places or phrase)
+            # A vowel with an umlaut is a letter of its own: Munster and Münster are two towns.
+            place = spellings.places and (_UMLAUT not in accents(usual) or self._unaccented > 1)
+            return "accents", not accents(text) and (place or phrase)
         if own == other:
             return "punctuation", not spellings.people or " " in own
         if own.replace(" ", "") != other.replace(" ", ""):
@@ -143,6 +165,11 @@ class Twins:
                 return Link(usual, "case", "code case", "respelling")
             return Link(usual, "case", "tied")
         return None
+
+    @cached_property
+    def _unaccented(self) -> int:
+        """How many values are written both with their accents and without."""
+        return sum(len({bool(accents(text)) for text in group}) > 1 for group in self._groups.values() if group[1:])
 
     @cached_property
     def _leaders(self) -> list[str]:

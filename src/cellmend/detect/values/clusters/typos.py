@@ -1,5 +1,6 @@
 """Spellings that are a commoner one with a word mistyped."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from cellmend.detect.values.clusters.spellings import Link, Spellings
 from cellmend.detect.values.slips import (
+    EVERYDAY,
     LONG_WORD,
     TECHNICAL,
     VOWELS,
@@ -16,6 +18,7 @@ from cellmend.detect.values.slips import (
     is_inflection,
     is_non_word,
     is_own_word,
+    is_unsayable,
     share,
     slip,
 )
@@ -27,6 +30,8 @@ from cellmend.profile.near import NearIndex
 SHORTEST = 5
 # A word this long may hold two slips.
 TWO_SLIPS = 9
+# A spelling with more than half the rows of its neighbour is taken to be meant.
+LEAST_LEAD = 2
 # How many times commoner a name must be than its misspelling. Lower takes more rare names for slips.
 NAME_LEAD = 5
 # The same where the rare spelling is made of real words, as Principle Attorney is.
@@ -38,6 +43,36 @@ LONG_NAME = 14
 NEIGHBOURS = 4
 # Up to this many pairs are compared directly, which costs less than an index.
 FEW_PAIRS = 400
+
+_INNER_CAPITALS = re.compile(r"(?<=[A-Za-z])[A-Z]+")
+
+
+def _is_qualified(text: str, usual: str, word: str, truth: str, lead: float) -> bool:
+    """Whether the odd letter may be put there on purpose: a capital within a word, or a letter before or after one.
+
+    >>> _is_qualified("OakwoodW", "Oakwood", "oakwoodw", "oakwood", 50)
+    True
+    """
+    own, other = (_INNER_CAPITALS.findall(each) for each in (text, usual))
+    if own != other and own and not (text.isupper() or usual.isupper()):
+        return True
+    if slip(truth, word) == "doubling":
+        return False
+    return word[1:] == truth or (word[:-1] == truth and lead < NAME_LEAD) or lead < LEAST_LEAD
+
+
+def _may_be_a_name(word: str, truth: str, vouched: bool) -> bool:
+    """Whether a word that is one slip from a name could be another. Its row or its other words may vouch for the slip.
+
+    >>> [_may_be_a_name(word, "greenville", False) for word in ("greensville", "greenvlile", "grenville", "greenvlle")]
+    [True, False, True, False]
+    """
+    if share(word):
+        return not is_non_word(word, truth)
+    sort = slip(truth, word)
+    # The lexicon has the real neighbours of a well-known name, but not those of a village or a technical term.
+    known = share(truth) >= EVERYDAY and sort != "other"
+    return not (vouched or known or sort == "swap" or is_unsayable(word, truth))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +124,10 @@ class Typos:
             return None
         if set(word + truth) <= set("ivxl") or (relation := self.spellings.relation(text, usual)) == "apart":
             return None
-        judged = self._evidence(word, truth, self.spellings.lead(usual, text), usual, relation == "same")
+        lead = self.spellings.lead(usual, text)
+        judged = self._evidence(word, truth, lead, usual, relation == "same")
+        if judged and judged[1] and relation != "same" and _is_qualified(text, usual, word, truth, lead):
+            judged = "qualified", False
         return judged and Link(
             usual, "a slip in one word", judged[0], "correction" if judged[1] else "replacement", "typo"
         )
@@ -103,6 +141,9 @@ class Typos:
         if OSA.distance(word, truth) > 1:
             likely = len(truth) >= TWO_SLIPS and lead >= NAME_LEAD and not share(word) and is_everyday(truth)
             return ("two slips", False) if likely else None
+        # A misspelling that is common enough to be listed keeps the first letter. Jython is no slip for Python.
+        if share(word) and word[0] != truth[0] and word[1] != truth[0] and word != truth[1:] and not same_row:
+            return ("real word", False) if lead >= WORD_LEAD else None
         everyday = is_everyday(truth)
         if is_own_word(word, truth) or (not (everyday and lead >= WIDE_LEAD) and foreign([word])):
             unlikely_word = not crowded and (spellings.places or (phrase and not is_inflection(word, truth)))
@@ -112,7 +153,9 @@ class Typos:
             return ("ending", False) if lead >= NAME_LEAD and (spellings.places or share(truth) >= TECHNICAL) else None
         if everyday and not spellings.people and (len(truth) >= SHORTEST or lead >= WIDE_LEAD):
             if is_non_word(word, truth):
-                return "word", True
+                # The lexicon takes some towns for words, and towns often differ in one letter.
+                town = spellings.places and slip(truth, word) == "other" and not is_unsayable(word, truth)
+                return ("name that could be", False) if town and not same_row else ("word", True)
             return ("listed word", False) if phrase or len(truth) >= LONG_WORD else None
         if word in english().shares and not same_row:
             return None
@@ -127,5 +170,6 @@ class Typos:
         if crowded and not same_row and slip(truth, word) != "swap":
             return "name in doubt", False
         if same_row or (clear and word[0] == truth[0] and (slip(truth, word) != "other" or lead >= WIDE_LEAD)):
-            return "name", True
+            sure = not _may_be_a_name(word, truth, same_row or len(usual) >= LONG_NAME)
+            return "name" if sure else "name that could be", sure
         return None if by_chance and not spellings.places else ("name in doubt", False)
