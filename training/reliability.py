@@ -7,8 +7,9 @@ import argparse
 import json
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -45,15 +46,15 @@ class Recorded:
         return self.checks
 
 
-def signals(messy: MessyTable, detector: Detector) -> Iterator[tuple[int, Signal, bool, bool]]:
-    """For each unchecked cell that a detector speaks of: its column, the signal, whether it is wrong, whether right."""
+def signals(messy: MessyTable, names: Collection[str]) -> Iterator[tuple[str, int, Signal, bool, bool]]:
+    """For each signal on an unchecked cell: its detector and column, and whether the cell is wrong and it is right."""
     table, truths = Table.from_frame(pl.DataFrame(messy.dirty)), list(messy.clean.values())
     values, checked = list(messy.dirty.values()), set(messy.checked)
     labels = tuple(Label(r, c, values[c][r], truths[c][r]) for r in sorted(checked) for c in range(len(values)))
     profile, rows = Profile.of(count(lambda: [table])), table.take(np.array(sorted(checked), np.int64))
-    recorded, earlier = Recorded(detector), DETECTORS[: DETECTORS.index(detector)]
-    pipeline = Pipeline.fit([*earlier, recorded], TableContext.of(profile, labels, rows, messy.references))
-    for check in recorded.checks:
+    recorded = list(map(Recorded, DETECTORS))
+    pipeline = Pipeline.fit(recorded, TableContext.of(profile, labels, rows, messy.references))
+    for name, check in ((each.name, check) for each in recorded if each.name in names for check in each.checks):
         if isinstance(check, RowCheck):
             said = [
                 (cells.column, row, values[cells.column][row], cells.items[at])
@@ -72,14 +73,14 @@ def signals(messy: MessyTable, detector: Detector) -> Iterator[tuple[int, Signal
                 truth = truths[column_at][row]
                 # A respelling is one step of several where the value is wrong in another way too.
                 step = signal.change == "respelling" and text != truth and _folded(signal.suggestion) == _folded(truth)
-                yield column_at, signal, text != truth, signal.suggestion == truth or step
+                yield name, column_at, signal, text != truth, signal.suggestion == truth or step
 
 
 def _folded(text: str | None) -> str | None:
     return text and "".join(filter(str.isalnum, text.casefold()))
 
 
-def rule_signals(messy: MessyTable) -> Iterator[tuple[int, Signal, bool, bool]]:
+def rule_signals(messy: MessyTable) -> Iterator[tuple[str, int, Signal, bool, bool]]:
     """The same for the cells that a table's rules blame, with the default model beside them."""
     if not messy.rules:
         return
@@ -89,26 +90,21 @@ def rule_signals(messy: MessyTable) -> Iterator[tuple[int, Signal, bool, bool]]:
     if (charges := ruled.charges(table, ruled.restrained(table))) is not None:
         for row, column, name, offer in charges.select("row", "column", "grade", "offer").iter_rows():
             truth = truths[column][row]
-            yield column, Signal("rule", "", evidence=name), values[column][row] != truth, offer == truth
+            yield RULES, column, Signal("rule", "", evidence=name), values[column][row] != truth, offer == truth
 
 
-def measure(detector: Detector | None, tables: Iterable[MessyTable]) -> dict[str, Outcomes]:
-    """With no detector, it measures the rules."""
-    outcomes: dict[str, Outcomes] = defaultdict(Outcomes)
+def measure(names: Collection[str], tables: Iterable[MessyTable]) -> dict[str, dict[str, Outcomes]]:
+    """By detector and grade. The detectors are fitted to each table once, together."""
+    outcomes: dict[str, dict[str, Outcomes]] = {name: defaultdict(Outcomes) for name in names}
     for messy in tables:
         votes = defaultdict(list)
-        for column, signal, wrong, right in signals(messy, detector) if detector else rule_signals(messy):
-            votes[column, grade(signal)].append((wrong, right))
-        for (_, name), cells in votes.items():
+        found = chain(signals(messy, names), rule_signals(messy) if RULES in names else ())
+        for name, column, signal, wrong, right in found:
+            votes[name, column, grade(signal)].append((wrong, right))
+        for (name, _, graded), cells in votes.items():
             for wrong, right in cells:
-                outcomes[name] = outcomes[name].plus(wrong, right, 1 / len(cells))
-    return dict(sorted(outcomes.items()))
-
-
-def write_measured(detector: str, outcomes: dict[str, Outcomes]) -> None:
-    lines = [f"  {json.dumps(name)}: {[round(figure, 2) for figure in each]}" for name, each in outcomes.items()]
-    (MEASURED / f"{detector}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
-    print(f"{detector}: signals, wrong cells, right suggestions", text)
+                outcomes[name][graded] = outcomes[name][graded].plus(wrong, right, 1 / len(cells))
+    return outcomes
 
 
 def main() -> None:
@@ -119,9 +115,16 @@ def main() -> None:
     args = parser.parse_args()
     chosen = {name: each for name, each in generators().items() if name.startswith(args.only)}
     tables = [each(random.Random(f"{name} {seed}")) for name, each in chosen.items() for seed in range(args.tables)]
-    for called, detector in (*((each.name, each) for each in DETECTORS), (RULES, None)):
-        if called in args.detectors or not args.detectors:
-            write_measured(called, measure(detector, tables))
+    names = [
+        name for name in (*(each.name for each in DETECTORS), RULES) if name in args.detectors or not args.detectors
+    ]
+    for called, outcomes in measure(names, tables).items():
+        lines = [
+            f"  {json.dumps(name)}: {json.dumps([round(figure, 2) for figure in each])}"
+            for name, each in sorted(outcomes.items())
+        ]
+        (MEASURED / f"{called}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
+        print(f"{called}: signals, wrong cells, right suggestions", text)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Rare values that look like errors and may be true are never changed unasked."""
 
+import polars as pl
 import pytest
 
+import cellmend
 from tests.detect.values.mended import mended, suggested
 from tests.tables import drawn
 
@@ -64,3 +66,28 @@ def test_a_label_on_capitals_does_not_merge_a_name_that_differs_in_another_way()
 def test_a_merge_that_gives_a_spelling_its_lead_is_followed_up_in_the_same_run():
     values = ["Dover Street"] * 5 + ["DOVER STREET"] * 2 + ["Dover St"] * 2 + ["Mill Lane", "Kiln Road"] * 5
     assert mended(values) == {"DOVER STREET": "Dover Street", "Dover St": "Dover Street"}
+
+
+def changed(columns):
+    findings = cellmend.clean(pl.DataFrame(columns), disable=["statistics"]).findings
+    return dict(findings.filter("applied").select("value", "suggestion").iter_rows())
+
+
+@pytest.mark.parametrize("mark", ["*", "e", "?"])
+def test_a_footnote_on_a_right_total_stays(mark):
+    prices, quantities = [1.25 + 1.37 * at for at in range(40)], [2 + at % 7 for at in range(40)]
+    totals = [f"{price * quantity:.2f}" for price, quantity in zip(prices, quantities, strict=True)]
+    totals[5] += mark
+    assert not changed({"price": [f"{p:.2f}" for p in prices], "quantity": list(map(str, quantities)), "total": totals})
+
+
+def test_one_short_postcode_may_be_of_another_country():
+    zips = [f"{at * 997 % 100_000:05}" for at in range(3, 80)]
+    assert not changed({"zip": [*zips, "2000"]})
+    assert changed({"zip": [*zips, "2108", "6457", "7030"]}) == {"2108": "02108", "6457": "06457", "7030": "07030"}
+
+
+def test_a_flat_may_stand_before_its_street():
+    streets = [f"{10 + at} {name} Street" for at, name in enumerate(drawn(["Mill", "High", "Park"], 200))]
+    flats = [f"Flat {at}" if at % 4 == 0 else "" for at in range(200)]
+    assert not changed({"line1": [*streets, "Flat 2"], "line2": [*flats, "10 Kiln Street"]})

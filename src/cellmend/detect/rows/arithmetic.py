@@ -111,7 +111,9 @@ class Equation:
             withheld = column.summary["blanks"] > OPTIONAL or implied[best.side] < column.numbers.ordered[0]
             return None if withheld else "blank"
         if np.isnan(held[best.side]):
-            mistyped = OSA.distance(text, best.text) == 1 and not set(text) & set("<>~()+-")
+            # A mark before or after the right number is a qualifier or a footnote: `12.50*`, `12.50e`.
+            qualified = best.text in text or bool(set(text) & set("<>~()+-"))
+            mistyped = OSA.distance(text, best.text) == 1 and not qualified
             return "no number" if mistyped and any(map(str.isdigit, text)) else None
         if held[_RESULT] * result <= 0:
             return None

@@ -164,10 +164,11 @@ class Realigner:
         if self._gain(texts, one, texts[other]) + self._gain(texts, other, texts[one]) < LEAST_GAIN:
             return {}
         by_sort = self.fits[one].foreign(texts[one]) or self.fits[other].foreign(texts[other])
-        # Two phrases do not differ in sort because one of them mentions a number.
-        by_sort &= (
-            " " not in texts[one] or " " not in texts[other] or texts[one][0].isdigit() != texts[other][0].isdigit()
-        )
+        # Two phrases do not differ in sort because they mention a number: `Flat 2`, `10 High Street`.
+        both = texts[one], texts[other]
+        if all(" " in text for text in both):
+            numbered = all(any(map(str.isdigit, text)) for text in both)
+            by_sort &= both[0][0].isdigit() != both[1][0].isdigit() and not numbered
         evidence = "exchanged sorts" if by_sort else "exchanged words"
         name = f"exchange-{slug(names[one])}-{slug(names[other])}" + "-words" * (not by_sort)
         fix = Fix(name, f"Exchange {names[one]} and {names[other]} in", "row", whole_row=True)

@@ -20,6 +20,8 @@ from cellmend.wording import quote
 
 # A column of fewer codes than this may be a short list in which `100` and `0100` are both meant.
 MANY_CODES = 30
+# A spreadsheet strips all that it opens. Fewer short postcodes than this may be those of another country.
+STRIPPED_CODES = 3
 # The texts from which a column's sort of damage is chosen.
 SURVEYED = 5_000
 
@@ -113,12 +115,18 @@ class Recovery:
         """Whether the column's values recur. If they do not, one that fits belongs to another row."""
         return 2 * len(self.column.counts) <= self.column.filled
 
+    @cached_property
+    def _damaged_texts(self) -> int:
+        return sum(map(self.damage.shows, self.column.counts))
+
     def _padded(self, padded: str, told: Mapping[str | None, int]) -> Signal | None:
         kind, reason = self.column.type, f"{self.damage.cause}: codes here have {len(padded)} digits"
         held = padded in self.column.counts
         # A row that its key gives another value is damaged in another way, and one that no key knows is another thing.
         if told.keys() - {None} or (held and told):
             return None
+        if isinstance(kind, PostcodeType) and not held and self._damaged_texts < STRIPPED_CODES:
+            return self._restore(reason, padded, "stray", False, "to the column's width") if kind.read(padded) else None
         if isinstance(kind, IdentifierType | PhoneType | PostcodeType):
             return self._restore(reason, padded, "typed", True, "to the column's width") if kind.read(padded) else None
         if len(self.column.counts) < MANY_CODES:

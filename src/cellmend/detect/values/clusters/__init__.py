@@ -21,20 +21,23 @@ from cellmend.wording import quote, rows_have, slug
 LETTERED = 0.3
 
 Linker = Callable[[Sequence[str]], dict[str, Link]]
+Stage = type[Twins] | type[Typos] | type[Aliases] | type[StuckSuffix]
+# Twins and typos come round twice, as a merge can give a spelling the lead that it lacked, or take its rival away.
+_STAGES: tuple[Stage, ...] = (Twins, Typos, Twins, Typos, Aliases, StuckSuffix)
 
 
 def linkers(spellings: Spellings) -> Iterator[Linker]:
     """The ways to link spellings, the surest first. Each is fitted to the spellings that those before it leave."""
-    first, identifiers = spellings, holds_identifiers(spellings.column)
-    for at, stage in enumerate((Twins, Typos, Twins, Aliases, StuckSuffix)):
-        # Merges can give a spelling the clear lead that it lacked. Without any, a second look finds nothing new.
-        if stage is Twins and at and spellings is first:
+    identifiers, fitted = holds_identifiers(spellings.column), dict[Stage, Spellings]()
+    for stage in _STAGES:
+        if fitted.get(stage) is spellings:  # Nothing was merged since, so it would find nothing new.
             continue
         find: Linker = stage(spellings).links
         if identifiers:
             find = partial(_only_asked, spellings, find)
-        if stage is Twins and at:
+        if stage in fitted:
             find = partial(_only_sure, find)
+        fitted[stage] = spellings
         found = {text: link for text, link in find(list(spellings.counts)).items() if not spellings.is_slip(link.usual)}
         yield FittedLinker(find, spellings.counts, found)
         spellings = spellings.merged(found)
