@@ -107,6 +107,12 @@ def measure(names: Collection[str], tables: Iterable[MessyTable]) -> dict[str, d
     return outcomes
 
 
+def write_measured(detector: str, outcomes: dict[str, Outcomes]) -> None:
+    lines = [f"  {json.dumps(name)}: {[round(figure, 2) for figure in each]}" for name, each in outcomes.items()]
+    (MEASURED / f"{detector}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
+    print(f"{detector}: signals, wrong cells, right suggestions", text)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("detectors", nargs="*", help="by default, all of them")
@@ -119,12 +125,7 @@ def main() -> None:
         name for name in (*(each.name for each in DETECTORS), RULES) if name in args.detectors or not args.detectors
     ]
     for called, outcomes in measure(names, tables).items():
-        lines = [
-            f"  {json.dumps(name)}: {json.dumps([round(figure, 2) for figure in each])}"
-            for name, each in sorted(outcomes.items())
-        ]
-        (MEASURED / f"{called}.json").write_text(text := "{\n" + ",\n".join(lines) + "\n}\n")
-        print(f"{called}: signals, wrong cells, right suggestions", text)
+        write_measured(called, dict(sorted(outcomes.items())))
 
 
 if __name__ == "__main__":
