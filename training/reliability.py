@@ -13,6 +13,7 @@ from itertools import chain
 
 import numpy as np
 import polars as pl
+from rapidfuzz.distance import OSA
 
 from cellmend import rules
 from cellmend.detect.builtin import DETECTORS
@@ -71,13 +72,27 @@ def signals(messy: MessyTable, names: Collection[str]) -> Iterator[tuple[str, in
         for column_at, row, text, signal in said:
             if row not in checked:
                 truth = truths[column_at][row]
-                # A respelling is one step of several where the value is wrong in another way too.
-                step = signal.change == "respelling" and text != truth and _folded(signal.suggestion) == _folded(truth)
-                yield name, column_at, signal, text != truth, signal.suggestion == truth or step
+                yield (
+                    name,
+                    column_at,
+                    signal,
+                    text != truth,
+                    signal.suggestion == truth or _is_step(text, signal, truth),
+                )
 
 
-def _folded(text: str | None) -> str | None:
-    return text and "".join(filter(str.isalnum, text.casefold()))
+def _is_step(text: str, signal: Signal, truth: str) -> bool:
+    """Whether a signal mends one fault of a cell that has several: it is padded and shifted, or has two typos."""
+    new = signal.suggestion
+    if new is None or text == truth or signal.change == "replacement":
+        return False
+    if signal.change == "respelling":
+        return _folded(new) == _folded(truth) or new == text.strip()
+    return signal.kind == "typo" and OSA.distance(text, new) + OSA.distance(new, truth) == OSA.distance(text, truth)
+
+
+def _folded(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def rule_signals(messy: MessyTable) -> Iterator[tuple[str, int, Signal, bool, bool]]:

@@ -92,4 +92,16 @@ def shifted_rows(rng: random.Random) -> MessyTable:
     return _table(["id", *(f"field {at}" for at in range(len(kinds))), "note"], dirty, clean)
 
 
-GENERATORS = (points, shifted_rows)
+def addresses(rng: random.Random) -> MessyTable:
+    """Some rows have their town and postcode exchanged. Others rightly give the flat before the street."""
+    dirty, clean, rate = [], [], rng.choice([0, 0.02, 0.05])
+    for _ in range(120):
+        lines = [filled(rng, "%# Mill Road"), filled(rng, "Flat %") if rng.random() < 0.3 else ""]
+        lines = lines[::-1] if lines[1] and rng.random() < 0.05 else lines
+        place = [rng.choice(LISTS[1]), filled(rng, "%####")]
+        clean.append([*lines, *place])
+        dirty.append([*lines, *(place[::-1] if rng.random() < rate else place)])
+    return _table(["line 1", "line 2", "town", "postcode"], dirty, clean)
+
+
+GENERATORS = (points, shifted_rows, addresses)

@@ -216,4 +216,7 @@ class UsualNames:
         fix = Fix(
             f"{self.kind.name}-typos" + "-listed" * (not held), "Correct", "spelling", "to the name it is nearest"
         )
-        return Signal("typo", reason, new, "correction", fix, "near held" if held else "near listed")
+        # With no row that has the name, the text may be a place or a language that the list lacks.
+        if not held:
+            return Signal("typo", reason, new, "replacement", fix, "near listed")
+        return Signal("typo", reason, new, "correction", fix, "near held")

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from html.entities import html5
@@ -16,7 +16,7 @@ from cellmend.detect.values.verbatim import holds_source
 from cellmend.table import Fix
 from cellmend.wording import quote
 
-# Past this share of a column's values, a way of writing them is the column's own. Higher rewrites more conventions.
+# Past this share of a column's rows, a way of writing them is the column's own. Higher rewrites more conventions.
 HABIT = 0.5
 # Longer texts are prose, in which a doubled space may be layout.
 LONGEST_NAME = 80
@@ -63,9 +63,10 @@ class ColumnText:
 
     column: ColumnContext
 
-    def usual(self, pattern: re.Pattern[str], among: Iterable[str]) -> bool:
-        found = [bool(pattern.search(text)) for text in among]
-        return sum(found) > max(HABIT * len(found), 1)
+    def usual(self, pattern: re.Pattern[str], among: Sequence[str]) -> bool:
+        rows = self.column.counts
+        found = [rows[text] for text in among if pattern.search(text)]
+        return len(found) > 1 and sum(found) > HABIT * sum(map(rows.__getitem__, among))
 
     @cached_property
     def spaced(self) -> list[str]:
