@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import cellmend
-from tests.detect.values.mended import mended, suggested
+from tests.detect.values.mended import mended
 from tests.tables import drawn
 
 BRITISH = ["020 7946 0958", "0161 496 0123", "0113 496 0456", "0121 496 0789", "07700 900123"]
@@ -48,9 +48,10 @@ def test_a_firm_is_not_given_a_legal_form_where_the_column_has_two_for_it():
     assert not mended([*firms, "Alder Mills", "Alder Mills GmbH"])
 
 
-@pytest.mark.parametrize(("name", "usual", "odd"), [("x", "Cassano", "Cassaro"), ("username", "jsmith", "JSmith")])
-def test_it_is_still_asked_about(name, usual, odd):
-    assert suggested([*drawn([usual, "bergamo", "trento"]), odd], name=name) == {odd: usual}
+def test_a_possible_name_is_corrected_only_where_slips_run_through_the_column():
+    towns = [*drawn(["Cassano", "Bergamo", "Vicenza"]), "Cassaro"]
+    assert not mended(towns)
+    assert mended([*towns, "Bregamo", "Vicneza", "Casasno"])["Cassaro"] == "Cassano"
 
 
 @pytest.mark.parametrize(("usual", "odd"), [("Cassano", "Cassqno"), ("Cassano", "Casasno"), ("Seattle", "Seatlte")])

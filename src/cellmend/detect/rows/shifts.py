@@ -167,8 +167,9 @@ class Realigner:
         # Two phrases do not differ in sort because they mention a number: `Flat 2`, `10 High Street`.
         both = texts[one], texts[other]
         if all(" " in text for text in both):
-            numbered = all(any(map(str.isdigit, text)) for text in both)
-            by_sort &= both[0][0].isdigit() != both[1][0].isdigit() and not numbered
+            if all(any(map(str.isdigit, text)) for text in both):
+                return {}
+            by_sort &= both[0][0].isdigit() != both[1][0].isdigit()
         evidence = "exchanged sorts" if by_sort else "exchanged words"
         name = f"exchange-{slug(names[one])}-{slug(names[other])}" + "-words" * (not by_sort)
         fix = Fix(name, f"Exchange {names[one]} and {names[other]} in", "row", whole_row=True)

@@ -40,10 +40,13 @@ WORD_LEAD = 100
 WIDE_LEAD = 25
 # With this many letters, two names do not come within one slip of each other by chance.
 LONG_NAME = 14
+# Where this many spellings are plain slips, one that could be a name, and that no lexicon has, is one more.
+MANY_SLIPS = 3
 NEIGHBOURS = 4
 # Up to this many pairs are compared directly, which costs less than an index.
 FEW_PAIRS = 400
 
+_COULD_BE = "name that could be"
 _INNER_CAPITALS = re.compile(r"(?<=[A-Za-z])[A-Z]+")
 
 
@@ -91,7 +94,24 @@ class Typos:
         return NearIndex.of(Letters.of(self.spellings.fold(self._usual)))
 
     def links(self, texts: Sequence[str]) -> dict[str, Link]:
-        if not self._usual:
+        counted = self._counted
+        new = self._near([text for text in texts if text not in self.spellings.counts])
+        links = {text: counted[text] for text in texts if text in counted} | new
+        if sum(link.change == "correction" for link in counted.values()) < MANY_SLIPS:
+            return links
+        return {
+            text: link._replace(evidence="name among slips", change="correction")
+            if link.evidence == _COULD_BE
+            else link
+            for text, link in links.items()
+        }
+
+    @cached_property
+    def _counted(self) -> dict[str, Link]:
+        return self._near(list(self.spellings.counts))
+
+    def _near(self, texts: Sequence[str]) -> dict[str, Link]:
+        if not texts or not self._usual:
             return {}
         counts, most = self.spellings.counts, self.spellings.counts[self._usual[0]]
         texts = [text for text in texts if counts.get(text, 1) < most and len(text) >= SHORTEST]
@@ -155,7 +175,7 @@ class Typos:
             if is_non_word(word, truth):
                 # The lexicon takes some towns for words, and towns often differ in one letter.
                 town = spellings.places and slip(truth, word) == "other" and not is_unsayable(word, truth)
-                return ("name that could be", False) if town and not same_row else ("word", True)
+                return (_COULD_BE, False) if town and not same_row else ("word", True)
             return ("listed word", False) if phrase or len(truth) >= LONG_WORD else None
         if word in english().shares and not same_row:
             return None
@@ -171,5 +191,5 @@ class Typos:
             return "name in doubt", False
         if same_row or (clear and word[0] == truth[0] and (slip(truth, word) != "other" or lead >= WIDE_LEAD)):
             sure = not _may_be_a_name(word, truth, same_row or len(usual) >= LONG_NAME)
-            return "name" if sure else "name that could be", sure
+            return "name" if sure else "listed name" if share(word) else _COULD_BE, sure
         return None if by_chance and not spellings.places else ("name in doubt", False)
