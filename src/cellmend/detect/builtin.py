@@ -20,6 +20,7 @@ from cellmend.detect.values.mail_domains import MailDomains
 from cellmend.detect.values.reference import Reference
 from cellmend.detect.values.scale import WrongScale
 from cellmend.detect.values.spelling import Spelling
+from cellmend.detect.values.stray_characters import StrayCharacters
 from cellmend.detect.values.text import Text
 
 # They run in this order. A check of values sees the sure changes of those before it.
@@ -31,6 +32,7 @@ DETECTORS: tuple[Detector, ...] = (
     NameAliases(),
     MailDomains(),
     Layouts(),
+    StrayCharacters(),
     WrongScale(),
     Reference(),
     Clusters(),
