@@ -34,6 +34,9 @@ def judged(value, truth):
         ("NO BAIL", "50000.00"),
         ("東京都", "京都"),
         ("n/a", "na"),
+        ("£", "$"),
+        ("price in £", "price in $"),
+        ("Chicagos Stationers", "Chicago Stationers"),
         ("1234", "12345"),
     ],
 )

@@ -103,13 +103,15 @@ def _in_words(value: str, truth: str) -> Malformation:
         affixed = (word.startswith(meant) or word.endswith(meant)) and len(word) > len(meant) + 1
         if affixed and not (len(lost) > 1 and (word in "".join(lost) or len(value) == len(truth))):
             continue
+        if word == meant + "s":
+            continue
         if not _is_known(word):
             inside = word[0] == meant[0] and word[-1] == meant[-1] and not word.startswith(meant)
             inside |= len(lost) > 1 and word in "".join(lost)  # A space was lost or moved.
             worded = len(meant) >= (SHORTEST_WORD if meant in english().shares else LONG_WORD)
             coded = any(word in token and any(map(str.isdigit, token)) for token in value.lower().split())
             found = max(found, Malformation.PLAIN if inside and worded and not coded else Malformation.SLIGHT)
-        elif OSA.distance(value, truth) == 1 and len(meant) > 1 and word != meant + "s" and _ALPHABETIC.fullmatch(word):
+        elif OSA.distance(value, truth) == 1 and len(meant) > 1 and _ALPHABETIC.fullmatch(word):
             in_phrase = wanted.total() >= PHRASE and len(meant) > 2
             if in_phrase or english().shares.get(word, 0) < OBSCURE:
                 found = max(found, Malformation.FAINT)
@@ -130,6 +132,8 @@ def _in_affix(value: str, truth: str) -> Malformation:
 def _in_characters(value: str, truth: str, column: ColumnProfile) -> Malformation:
     """By a character that is foreign to its word or number (2s4, Ja#in), or by a mark or digit out of place."""
     old, new = differing(truth, value)
+    if len(new) == len(value) or (old and not any(map(str.isalnum, old + new)) and new.isprintable()):
+        return Malformation.NONE  # One sign for another, as £ is for $, has a meaning of its own.
     added = set(layout(new).lower()) - set(layout(old).lower()) - _JOINING
     if new.isalpha() and len(WORD.findall(value)) == len(WORD.findall(truth)):
         added -= {"a"}  # The letter joined a word, so the lexicon decides.
