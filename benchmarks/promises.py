@@ -3,7 +3,7 @@
     uv run python -m benchmarks.promises DATA/pairs/*
 
 wrong, said     applied changes that are not the truth, and how many the summary expects
-left, said      errors in the output, and how many the summary expects
+left, said      listed cells that are wrong in the output, and how many the summary expects
 again           cells changed by a second run over the output, per 100 changed by the first
 spread          further correct cells overwritten when one of 20 checked rows has one cell "corrected" wrongly
 """
@@ -26,7 +26,9 @@ def measure(pair: Path, rows: int) -> list[float]:
     after, outlook = result.table.fill_null("").to_numpy(), result.outlook
     again = cellmend.clean(result.table, labels=checked if rows else None).outlook.changed
     figures = [int(((after != before) & (after != truth)).sum()), round(outlook.expected_wrong)]
-    figures += [int((after != truth).sum()), round(outlook.expected_remaining), 100 * again / max(outlook.changed, 1)]
+    listed = result.findings["row"].to_list(), [dirty.columns.index(name) for name in result.findings["column"]]
+    left = int((after != truth)[listed].sum())
+    figures += [left, round(outlook.expected_remaining), 100 * again / max(outlook.changed, 1)]
     if rows:
         rng = random.Random(0)
         row, column = rng.choice([(r, c) for r in checked for c in clean.columns if clean[c].n_unique() > 1])
