@@ -37,6 +37,14 @@ def test_a_spelling_that_can_mean_nothing_else_is_merged(values, odd, truth):
     assert mended([*values, odd]) == {odd: truth}
 
 
+@pytest.mark.parametrize(("usual", "odd"), [("Warranty desk", "Warrenty desk"), ("Vellingstranden", "Vellingstrandem")])
+def test_a_slip_in_a_long_word_is_applied_only_where_its_row_confirms_it(usual, odd):
+    names = [usual, "Orchard", "Plymouth"] * 40
+    codes = ["K1", "M2", "P3"] * 40
+    assert run({"unit": [*names, odd], "code": [*codes, "K1"]}).table["unit"][-1] == usual
+    assert run({"unit": [*names, odd], "code": [*codes, "Z9"]}).table["unit"][-1] == odd
+
+
 def test_a_non_word_is_corrected_though_it_fills_a_fifth_of_the_column():
     assert mended(["Shipped"] * 50 + ["Returned"] * 30 + ["Shippef"] * 20) == {"Shippef": "Shipped"}
 

@@ -171,11 +171,15 @@ class Typos:
             return ("real word", False) if likely and not spellings.people else None
         if is_inflection(word, truth):
             return ("ending", False) if lead >= NAME_LEAD and (spellings.places or share(truth) >= TECHNICAL) else None
+        # The rest of the row names the usual spelling, which is far commoner, and the word is too long to be another.
+        confirmed = same_row and lead >= WIDE_LEAD and len(truth) >= LONG_WORD and not spellings.people
         if everyday and not spellings.people and (len(truth) >= SHORTEST or lead >= WIDE_LEAD):
             if is_non_word(word, truth):
                 # The lexicon takes some towns for words, and towns often differ in one letter.
                 town = spellings.places and slip(truth, word) == "other" and not is_unsayable(word, truth)
                 return (_COULD_BE, False) if town and not same_row else ("word", True)
+            if confirmed and not spellings.places:
+                return "word", True
             return ("listed word", False) if phrase or len(truth) >= LONG_WORD else None
         if word in english().shares and not same_row:
             return None
@@ -184,6 +188,8 @@ class Typos:
         by_chance = len(usual) < LONG_NAME and spellings.singles > 2 * spellings.counts[usual]
         clear = lead >= NAME_LEAD and not by_chance
         if slip(truth, word) in ("sound", "doubling", "ending") or (spellings.people and not same_row):
+            if confirmed and not share(word) and len(truth) >= TWO_SLIPS:
+                return "name", True
             if same_row or (spellings.places and clear):
                 return ("variant of a name", False)
             return ("name in doubt", False) if clear and slip(truth, word) in ("swap", "neighbour") else None
