@@ -66,6 +66,7 @@ def test_the_report_of_a_check_says_that_nothing_was_changed(cli, orders_csv):
 
 
 def test_a_databases_cells_are_named_by_their_key(tmp_path):
+    pytest.importorskip("sqlalchemy")
     assert (
         'key ["00123"]'
         in reported(cellmend.clean(save(tmp_path / "orders.db", HEADER, orders()), table="orders"), tmp_path)["applied"]
